@@ -1,0 +1,1 @@
+"""Ops, attributes and verifiers of every layer, and the builder that makes them."""

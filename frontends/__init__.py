@@ -1,0 +1,1 @@
+"""Each front end reads one language and only builds IR."""

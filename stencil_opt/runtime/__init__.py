@@ -1,0 +1,1 @@
+"""Runs compiled programs: buffers, threads and the object cache. Imports no compiler."""
