@@ -1,0 +1,1 @@
+"""What `make bench` measures. Answers are checked; timings are only reported. Linux only."""
