@@ -1,0 +1,76 @@
+"""Makes a `Field` of each declaration, with the ghosts and the conditions that its readers need."""
+
+import math
+from collections.abc import Iterator
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Region
+
+from stencil_opt.backends.reference.differences import accuracy, footprint
+from stencil_opt.backends.reference.fields import Field, Wall, is_whole
+from stencil_opt.dialects import continuous, discrete
+from stencil_opt.dialects.declarations import FieldDeclaration, OnGrid, Read
+from stencil_opt.dialects.geometry import Condition
+from stencil_opt.dialects.symbols import declared, nested
+
+
+def declare_fields(module: ModuleOp) -> dict[str, Field]:
+    regions = [(region, op.mesh.rank) for op in nested(module, OnGrid) for region in op.regions]
+    # A read of a finer level doubles a shift; one more covers the transfers and mixed placements.
+    margin = 2 * max((_reach(region, rank) for region, rank in regions), default=0) + 1
+    fields = {}
+    for op in declared(module, FieldDeclaration):
+        walls = {
+            side: Wall(boundary.closure.data.kind, boundary.closure.data.order, boundary.body)
+            for side, boundary in op.boundaries.items()
+        }
+        if isinstance(op, discrete.FieldOp):
+            levels, holding = op.levels, op.holding.data
+        else:
+            levels, holding = range(op.mesh.max_level, op.mesh.max_level + 1), discrete.Holding()
+            for order, is_interpolated in _differentiations(op, regions):
+                walls = {
+                    side: _accurate(walls.get(side), side in op.boundaries, order, is_interpolated)
+                    for side in op.mesh.sides
+                }
+        fields[op.sym_name.data] = Field(
+            op, op.mesh, levels, holding.slots, holding.live_out, walls, margin
+        )
+    return fields
+
+
+def _reach(region: Region, rank: int) -> int:
+    """At least as many cells as any read of the region is away from its point."""
+    reach = 0.0
+    for read, cells in footprint(region, rank):
+        offset = read.access.data.offset if isinstance(read, discrete.ValueOp) else None
+        reach = max(reach, max(map(abs, cells)) + max(map(abs, offset or [0])))
+    return math.ceil(reach)
+
+
+def _differentiations(
+    function: FieldDeclaration, regions: list[tuple[Region, int]]
+) -> Iterator[tuple[int, bool]]:
+    """For each region that reads the function away from its point: the order of the region's
+    scheme, and whether all those reads fall between points."""
+    for region, rank in regions:
+        shifts = [
+            shift
+            for read, cells in footprint(region, rank)
+            if isinstance(read, Read) and read.field is function
+            for shift in cells
+            if shift
+        ]
+        derivatives = (continuous.DerivativeOp, continuous.LaplacianOp)
+        orders = [accuracy(op.scheme.data) for op in region.ops if isinstance(op, derivatives)]
+        if shifts:
+            yield max(orders), not any(map(is_whole, shifts))
+
+
+def _accurate(wall: Wall | None, is_declared: bool, order: int, is_interpolated: bool) -> Wall:
+    """The condition, made accurate enough for a scheme of this order."""
+    if wall is None or not is_declared:
+        needed = 0 if is_interpolated and order <= 2 else order
+        return Wall(Condition.EXTRAPOLATE, max(needed, wall.order if wall else 0))
+    needed = {Condition.DIRICHLET: order - 1, Condition.NEUMANN: order}.get(wall.kind, 0)
+    return wall._replace(order=max(wall.order, needed)) if order > 2 else wall

@@ -1,0 +1,42 @@
+"""Gives the fields the values with which a program starts."""
+
+from collections.abc import Collection
+from graphlib import CycleError, TopologicalSorter
+
+from xdsl.dialects.builtin import ModuleOp
+
+from stencil_opt.backends.reference.boundaries import apply_conditions
+from stencil_opt.backends.reference.differences import footprint
+from stencil_opt.backends.reference.pointwise import Fields, Place
+from stencil_opt.dialects.declarations import InitialDeclaration, Read
+from stencil_opt.dialects.locations import error_at
+from stencil_opt.dialects.symbols import declared
+
+
+def initialise(module: ModuleOp, fields: Fields, given: Collection[str]) -> None:
+    """The fields named in `given` hold the caller's arrays already."""
+    initial = {op.target.string_value(): op.body for op in declared(module, InitialDeclaration)}
+    sources = {
+        name: {
+            read.source.string_value()
+            for region in (initial.get(name), *(wall.value for wall in field.walls.values()))
+            if region is not None
+            for read, _ in footprint(region, field.mesh.rank)
+            if isinstance(read, Read)
+        }
+        - {name}
+        for name, field in fields.items()
+    }
+    try:
+        order = list(TopologicalSorter(sources).static_order())
+    except CycleError as error:
+        first, *others = error.args[1]
+        message = f"@{first} and @{others[0]} are each defined by the other; break the cycle"
+        raise error_at(fields[first].declaration, message) from None
+    for name in order:
+        field = fields[name]
+        if name in initial and name not in given:
+            place = Place(fields, field, field.finest, field.all_points(field.finest))
+            field.write(field.finest, 0, place.index, place.evaluate(initial[name]))
+        if name in initial or field.live_out:
+            apply_conditions(fields, field, field.finest)
