@@ -1,0 +1,1 @@
+"""Each back end turns IR into something that runs."""

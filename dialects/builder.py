@@ -445,3 +445,17 @@ def replace(op: Operation, values: Values = None) -> None:
         old.replace_all_uses_with(new)
         new.name_hint = new.name_hint or old.name_hint
     Rewriter.erase_op(op)
+
+
+def isolated_region(
+    location: LocationAttr,
+    body: Callable[..., Values],
+    terminator: Callable[..., Operation],
+    types: Sequence[Attribute] = (),
+) -> Region:
+    """A region that uses nothing from outside. `body` gets a builder, then the arguments."""
+    block = Block(arg_types=types)
+    builder = Builder.at_end(block, location)
+    results = builder.all(body(builder, *builder.all(block.args)))
+    builder.insert(terminator(*(result.ssa for result in results)))
+    return Region(block)

@@ -3,8 +3,9 @@
 The attributes in angle brackets are hints that say how to discretise it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from typing import Self
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr, f64
 from xdsl.ir import Dialect, SSAValue
@@ -41,6 +42,10 @@ class Scheme(Record):
             f"the order of a finite difference must be 1 to {MAX_ORDER}, found {self.order}",
         )
 
+    def compact(self) -> Self:
+        """The nearest scheme that reads only a point's direct neighbours."""
+        return replace(self, order=min(self.order, 2), bias=Bias.CENTRAL)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Partial(Scheme):
@@ -54,6 +59,10 @@ class Partial(Scheme):
             1 <= len(self.along) <= MAX_ORDER,
             f"`along` needs 1 to {MAX_ORDER} axes, such as `[x, x]`; found {len(self.along)}",
         )
+
+    def compact(self) -> Self:
+        is_upwind = self.bias is not Bias.CENTRAL and len(set(self.along)) == len(self.along)
+        return replace(self, order=1) if is_upwind else super().compact()
 
 
 @dataclass(frozen=True)
@@ -189,6 +198,10 @@ class DerivativeOp(declarations.Pointwise):
         properties = {"scheme": PartialAttr(partial)}
         super().__init__(operands=[operand], properties=properties, result_types=[f64])
 
+    @property
+    def axes(self) -> list[int]:
+        return [axis.number for axis in self.scheme.data.along]
+
     def verify_(self) -> None:
         rank = self.holder.mesh.rank
         for axis in self.scheme.data.along:
@@ -207,6 +220,10 @@ class LaplacianOp(declarations.Pointwise):
     def __init__(self, operand: SSAValue, scheme: Scheme) -> None:
         properties = {"scheme": SchemeAttr(scheme)}
         super().__init__(operands=[operand], properties=properties, result_types=[f64])
+
+    @property
+    def axes(self) -> list[int]:
+        return list(range(self.holder.mesh.rank))
 
 
 @irdl_op_definition

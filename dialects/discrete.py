@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from fractions import Fraction
+from typing import TypeVar
 
 from xdsl.dialects.builtin import FlatSymbolRefAttrConstr, ModuleOp, StringAttr, SymbolRefAttr, f64
 from xdsl.ir import Dialect, Region, SSAValue
+from xdsl.ir.affine import AffineExpr
 from xdsl.irdl import (
     irdl_attr_definition,
     irdl_op_definition,
@@ -36,6 +38,8 @@ from stencil_opt.dialects.records import Record, RecordAttr, require
 from stencil_opt.dialects.stencils import StencilAttr
 from stencil_opt.dialects.symbols import resolve
 
+Index = TypeVar("Index", int, AffineExpr)
+
 MAX_REACH = 1024
 MAX_SLOTS = 1024
 
@@ -59,14 +63,21 @@ class Holding(Record):
 
 
 class Level(StrEnum):
-    """The level that a read goes to, and the index that it reads for point i and offset o."""
+    """The level that a read goes to."""
 
     SAME = auto()
-    """i + o"""
     FINER = auto()
-    """2 i + o"""
     COARSER = auto()
-    """floor((i + o) / 2)"""
+
+    @property
+    def step(self) -> int:
+        return {Level.SAME: 0, Level.FINER: 1, Level.COARSER: -1}[self]
+
+    def reach(self, index: Index, offset: int) -> Index:
+        """The index that a read at `offset` reaches from a point of the current level."""
+        if self is Level.FINER:
+            return index * 2 + offset
+        return (index + offset) // 2 if self is Level.COARSER else index + offset
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,11 @@ class GivenOp(IRDLOperation):
         super().__init__(properties={"key": StringAttr(field)}, result_types=[i1])
 
 
+def as_text(words: str) -> str:
+    """A user's words, spelt so that a message shows them as they are."""
+    return PLACEHOLDER.sub(lambda found: "{ " + found[0][1:], words)
+
+
 class Message(IRDLOperation, ABC):
     """Text in which `{}` stands for a value, and `{.3}` for a real with 3 digits instead of 6."""
 

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
+from xdsl.dialects.builtin import LocationAttr, ModuleOp, StringAttr, SymbolRefAttr
 from xdsl.ir import Operation
 from xdsl.utils.exceptions import VerifyException
 
@@ -49,7 +49,7 @@ def resolve(near: Operation, symbol: SymbolRefAttr, kind: type[Op]) -> Op:
     return candidates[name]
 
 
-def declare(beside: Operation, declaration: Op) -> Op:
+def declare(beside: Operation, declaration: Op, location: LocationAttr | None = None) -> Op:
     """Add a declaration above the top-level op that holds `beside`, renamed if need be."""
     module = module_of(beside)
     if wanted := name_of(declaration):
@@ -62,7 +62,7 @@ def declare(beside: Operation, declaration: Op) -> Op:
     anchor = module.body.block.find_ancestor_op_in_block(beside)
     assert anchor is not None
     module.body.block.insert_op_before(declaration, anchor)
-    declaration.location = beside.location
+    declaration.location = location or beside.location
     return declaration
 
 

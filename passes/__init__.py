@@ -1,0 +1,1 @@
+"""One folder per dialect and one file per pass, with the helpers that the passes share."""

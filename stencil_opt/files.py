@@ -1,7 +1,8 @@
 """Reading sources and writing results."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -14,10 +15,14 @@ STDIN = "<stdin>"
 class Sources:
     """Reads the files of one program, and remembers them for the cache and for messages."""
 
-    def __init__(self) -> None:
-        self.texts: dict[str, str] = {}
+    def __init__(self, texts: Mapping[str, str] | None = None) -> None:
+        self.texts = dict(texts or {})
         self.notes: list[str] = []
         """Remarks on the input that are not errors, one line each, for standard error."""
+
+    def show_notes(self) -> None:
+        for note in self.notes:
+            print(note, file=sys.stderr)
 
     def read(self, path: str, named_at: Location | None = None) -> str:
         """The text of a UTF-8 file, with `\\n` line ends."""

@@ -19,7 +19,7 @@ from xdsl.dialects.builtin import (
     f64,
 )
 from xdsl.ir import Attribute, Region, SSAValue
-from xdsl.ir.affine import AffineExpr, AffineMap
+from xdsl.ir.affine import AffineExpr, AffineMap, AffineSymExpr
 from xdsl.irdl import (
     IRDLOperation,
     irdl_attr_definition,
@@ -298,6 +298,9 @@ class Access(IRDLOperation, ABC):
     def indices(self) -> tuple[AffineExpr, ...]:
         """Symbol k in these stands for `variables[k]`."""
         return self.map.data.results
+
+    def is_just(self, index: AffineExpr, value: SSAValue) -> bool:
+        return isinstance(index, AffineSymExpr) and self.variables[index.position] is value
 
     @staticmethod
     def element(array: str, indices: Sequence[AffineExpr], count: int) -> dict[str, Attribute]:

@@ -15,6 +15,7 @@ from xdsl.irdl import (
     operand_def,
     opt_operand_def,
     opt_prop_def,
+    opt_result_def,
     prop_def,
     region_def,
     result_def,
@@ -64,7 +65,7 @@ class RefreshAttr(RecordAttr[Refresh]):
 
 
 class OnLevel(OfField, ABC):
-    """An op that works on one level of a discrete field."""
+    """An op that works on one level of a discrete field. `level` follows its other operands."""
 
     level = operand_def(IndexType)
 
@@ -97,6 +98,7 @@ class AssignOp(OnLevel):
 
     One colour selects the points whose index sum has that remainder by the period; one colour
     per axis selects by each index. `over @v` visits the points of `@v` instead of its own.
+    With `-> f64` after the region it returns 0, or NaN if a value that it wrote is not finite.
     """
 
     name = "solver.assign"
@@ -105,10 +107,11 @@ class AssignOp(OnLevel):
     over = opt_prop_def(FlatSymbolRefAttrConstr)
     sweep = prop_def(SweepAttr, default_value=SweepAttr(Sweep()))
     body = region_def("single_block")
+    check = opt_result_def(f64)
     irdl_options = (AttrSizedOperandSegments(as_property=True),)
     assembly_format = (
         "$target (`over` $over^)? `level` $level (`step` $step^)? (`colour` `(` $colour^ `)`)? "
-        "$sweep $body attr-dict"
+        "$sweep $body (`->` type($check)^)? attr-dict"
     )
 
     def __init__(
@@ -121,13 +124,19 @@ class AssignOp(OnLevel):
         step: SSAValue | None = None,
         colour: Sequence[SSAValue] = (),
         over: discrete.FieldOp | None = None,
+        checked: bool = False,
     ) -> None:
         properties = {
             "target": SymbolRefAttr(name_of(field)),
             "over": None if over in (None, field) else SymbolRefAttr(name_of(over)),
             "sweep": SweepAttr(sweep),
         }
-        super().__init__(operands=[level, step, colour], properties=properties, regions=[body])
+        super().__init__(
+            operands=[step, colour, level],
+            properties=properties,
+            regions=[body],
+            result_types=[f64 if checked else None],
+        )
 
     @property
     def visited(self) -> discrete.FieldOp:
@@ -165,7 +174,7 @@ class SumOp(OnLevel):
         self, field: discrete.FieldOp, level: SSAValue, body: Region, step: SSAValue | None = None
     ) -> None:
         super().__init__(
-            operands=[level, step],
+            operands=[step, level],
             properties={"target": SymbolRefAttr(name_of(field))},
             regions=[body],
             result_types=[f64],
@@ -203,4 +212,4 @@ class ApplyBoundaryOp(OnLevel):
             "target": SymbolRefAttr(name_of(field)),
             "refresh": RefreshAttr(Refresh(interior_only)),
         }
-        super().__init__(operands=[level, step, time], properties=properties)
+        super().__init__(operands=[step, time, level], properties=properties)

@@ -1,0 +1,1 @@
+"""Finds the order of the passes from their contracts, and runs them."""

@@ -20,6 +20,24 @@ def _pass(name: str) -> Callable[[], Any]:
 
 _DIALECTS = ("continuous", "discrete", "loop", "parallel", "runtime", "solver")
 _PASSES = (
+    "builtin-clean-up",
+    "continuous-add-defect-correction",
+    "continuous-discretise",
+    "discrete-expand-stencils",
+    "discrete-initialise",
+    "loop-fix-arithmetic",
+    "loop-hoist-tables",
+    "loop-lay-out",
+    "loop-schedule",
+    "loop-to-parallel",
+    "parallel-to-threads",
+    "scf-vectorise",
+    "solver-build-coarse-solver",
+    "solver-build-multigrid",
+    "solver-build-time-loop",
+    "solver-expand-smoothers",
+    "solver-expand-transfers",
+    "solver-to-loop",
 )
 
 UNIVERSE = Universe(

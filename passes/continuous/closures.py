@@ -1,0 +1,52 @@
+"""Boundary closures that are as accurate as the differences that read them."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from xdsl.dialects.builtin import ModuleOp
+
+from stencil_opt.dialects import continuous, solver
+from stencil_opt.dialects.declarations import FieldDeclaration, Read
+from stencil_opt.dialects.geometry import Closure, ClosureAttr, Condition, Side
+from stencil_opt.dialects.locations import error_at
+from stencil_opt.dialects.symbols import name_of, nested, reference
+from stencil_opt.passes.continuous.differences import is_flux_difference
+from stencil_opt.passes.expressions import ops_behind
+
+
+def close_boundaries(module: ModuleOp) -> None:
+    """Raise the order of the conditions that high-order differences read, and extrapolate the
+    functions that are differentiated where they have none."""
+    orders: dict[FieldDeclaration, int] = defaultdict(int)
+    sides: dict[FieldDeclaration, set[Side]] = defaultdict(set)
+    for op in module.walk():
+        if isinstance(op, continuous.DerivativeOp | continuous.LaplacianOp):
+            order = op.scheme.data.order
+            reads = [read for read in ops_behind(op.operand) if isinstance(read, Read)]
+            for field in (read.field for read in reads):
+                # A coefficient that is only averaged must not change sign beyond the wall.
+                averaged = order <= 2 and is_flux_difference(op)
+                orders[field] = max(orders[field], 0 if averaged else order)
+                sides[field].update(side for axis in op.axes for side in Side.of(axis))
+
+    evolving = {u for evolve in nested(module, solver.EvolveOp) for u in evolve.unknowns}
+    for field, order in orders.items():
+        for boundary in set(field.boundaries.values()):
+            boundary.closure = ClosureAttr(_raised(boundary.closure.data, order))
+        if bare := tuple(side for side in Side if side in sides[field] - set(field.boundaries)):
+            if reference(field) in evolving:
+                raise error_at(
+                    field,
+                    f"@{name_of(field)} has no boundary condition on {', '.join(bare)}; "
+                    f"add `continuous.boundary @{name_of(field)} <kind = dirichlet>`",
+                )
+            closure = Closure(Condition.EXTRAPOLATE, order, bare)
+            boundary = continuous.BoundaryOp(name_of(field), closure)
+            boundary.location = field.location
+            module.body.block.insert_op_after(boundary, field)
+
+
+def _raised(closure: Closure, order: int) -> Closure:
+    # An error next to a Dirichlet wall spreads one order more weakly than next to a Neumann wall.
+    needed = {Condition.DIRICHLET: order - 1, Condition.NEUMANN: order}.get(closure.kind, 0)
+    return replace(closure, order=max(closure.order, needed)) if order > 2 else closure

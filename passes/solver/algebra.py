@@ -1,0 +1,95 @@
+"""Whole-field algebra on one level, in which the solver passes write their algorithms."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from xdsl.ir import Operation, Region
+
+from stencil_opt.dialects import discrete, solver
+from stencil_opt.dialects.builder import Builder, Operand, Value
+from stencil_opt.dialects.discrete import Access, FieldOp
+from stencil_opt.dialects.geometry import Closure, Side
+from stencil_opt.dialects.symbols import declare, name_of
+from stencil_opt.passes.expressions import without_dead_code
+
+Formula = Callable[[], Operand]
+"""Builds the value at one point."""
+
+
+class Algebra:
+    """`on.assign(r, lambda: on[b] - on.apply(A, x))` emits r = b - A x on the level."""
+
+    def __init__(self, builder: Builder, level: Operand) -> None:
+        self.builder = builder
+        self.level = builder(level)
+
+    def __getitem__(self, field: FieldOp) -> Value:
+        return self.read(field, Access())
+
+    def read(self, field: FieldOp, access: Access) -> Value:
+        if access.offset is not None and not any(access.offset):
+            access = replace(access, offset=None)
+        return self.builder.pinned(discrete.ValueOp(name_of(field), access))
+
+    def apply(self, operator: discrete.OperatorOp, field: FieldOp) -> Value:
+        return self.builder.pinned(discrete.ApplyOp(name_of(operator), self[field].ssa))
+
+    def residual(self, system: solver.System) -> Value:
+        return self[system.rhs] - self.apply(system.operator, system.unknown)
+
+    def region(self, formula: Formula) -> Region:
+        return without_dead_code(self.builder.region([], lambda: [formula()], discrete.YieldOp))
+
+    def assign(
+        self,
+        field: FieldOp,
+        formula: Formula,
+        sweep: solver.Sweep | None = None,
+        *,
+        colour: Sequence[Value] = (),
+        over: FieldOp | None = None,
+    ) -> None:
+        """Sweep over a field, then put its boundary conditions back in force."""
+        b, level = self.builder, self.level.ssa
+        colours = [value.ssa for value in colour]
+        body, sweep = self.region(formula), sweep or solver.Sweep()
+        b.insert(solver.AssignOp(field, level, body, sweep, colour=colours, over=over))
+        if field.boundaries:
+            b.insert(solver.ApplyBoundaryOp(field, level, interior_only=True))
+
+    def sum(self, over: FieldOp, formula: Formula) -> Value:
+        op = solver.SumOp(over, self.level.ssa, self.region(formula))
+        return self.builder(self.builder.insert(op).result)
+
+    def dot(self, left: FieldOp, right: FieldOp) -> Value:
+        return self.sum(left, lambda: self[left] * self[right])
+
+    def norm(self, over: FieldOp, formula: Formula) -> Value:
+        def square() -> Value:
+            value = self.builder(formula())
+            return value * value
+
+        return self.builder.call("sqrt", self.sum(over, square))
+
+
+def declare_temporary(
+    user: Operation,
+    name: str,
+    like: FieldOp,
+    levels: range,
+    closures: Mapping[Side, Closure] | None = None,
+) -> FieldOp:
+    """A field with the points of another, homogeneous conditions, and no use after the run."""
+    holding = discrete.Holding(like.placement, (levels[0], levels[-1]), live_out=False)
+    field = declare(user, FieldOp(name, name_of(like.grid), holding), like.location)
+    sides_by_closure: dict[Closure, list[Side]] = {}
+    for side, closure in (closures or {}).items():
+        sides_by_closure.setdefault(replace(closure, sides=None), []).append(side)
+    for closure, sides in sides_by_closure.items():
+        listed = None if len(sides) == len(like.mesh.sides) else tuple(sides)
+        declare(user, discrete.BoundaryOp(name_of(field), replace(closure, sides=listed)))
+    return field
+
+
+def closures_of(field: FieldOp) -> dict[Side, Closure]:
+    return {side: boundary.closure.data for side, boundary in field.boundaries.items()}
