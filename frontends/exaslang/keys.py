@@ -129,8 +129,12 @@ def is_inert(key: str) -> bool:
 
 def is_typo(key: str) -> bool:
     """Whether an unknown key was probably meant to change the result."""
-    lacks_its_family = any(known.endswith(f"_{key}") for known in KINDS)
-    return key.startswith(_RESULT_FAMILIES) or lacks_its_family or _resembles_a_key(key, 0.75)
+    return bool(key.startswith(_RESULT_FAMILIES) or completions(key) or _resembles_a_key(key, 0.75))
+
+
+def completions(key: str) -> list[str]:
+    """The keys that differ from this one only by case or by a prefix such as `solver_`."""
+    return [known for known in KINDS if f"_{known.lower()}".endswith(f"_{key.lower()}")]
 
 
 def _resembles_a_key(key: str, cutoff: float) -> bool:

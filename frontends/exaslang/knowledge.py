@@ -118,7 +118,6 @@ def _spelt(value: object) -> str:
 
 
 def _unknown(key: str) -> str:
-    candidates = [known for known in keys.KINDS if known.endswith(f"_{key}")] or [
-        known for known in keys.KINDS if known.lower() == key.lower()
-    ]
-    return f"unknown knowledge key `{key}`; {suggestion(key, candidates or keys.KINDS)}"
+    meant = [f"`{known}`" for known in keys.completions(key)]
+    hint = f"did you mean {' or '.join(meant)}?" if meant else suggestion(key, keys.KINDS)
+    return f"unknown knowledge key `{key}`; {hint}"

@@ -15,7 +15,7 @@ from stencil_opt.frontends.exaslang.words import Word, split
 _DERIVATIVES = {"DERIVATIVE", "LAPLACIAN"}
 _OPERANDS = {"NAME", "NUMBER", "LPAR", *_DERIVATIVES}
 _AFTER_A_DECLARED_NAME = {"_COLON", "_IN", "_EQUALS", "LBRACE", "AT"}
-_OPENING_KEYWORDS = ("Domain", "Field", "Operator", "Equation", "import", "generate")
+_OPENING_KEYWORDS = ("Domain", "Field", "Operator", "Equation", "import")
 _DESCRIPTIONS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -72,8 +72,8 @@ def _join(parser: InteractiveParser, words: list[Word], index: int) -> None:
     may_open_statement = word.type == "NAME" and (
         word.line != before.end_line or any(w.type in _AFTER_A_DECLARED_NAME for w in after)
     )
-    if before.type in _DERIVATIVES:
-        if not (may_open_statement and "NAME" in parser.accepts()):
+    if before.type in _DERIVATIVES and "_APPLY" in (accepted := parser.accepts()):
+        if not (may_open_statement and "NAME" in accepted):
             parser.feed_token(Word.new_borrow_pos("_APPLY", "", word))
     elif word.type == "NAME" and not may_open_statement:
         # `choices` is quick but offers too much; `accepts` is exact.
@@ -84,6 +84,8 @@ def _join(parser: InteractiveParser, words: list[Word], index: int) -> None:
 def _refusal(accepted: set[str], words: list[Word], index: int) -> Error:
     word = words[index]
     line = [earlier for earlier in words[:index] if earlier.line == word.line]
+    if line and word.type == "SOLVER":
+        return line[-1].error(f"expected `generate` before `solver`, found `{line[-1]}`")
     if line and (typo := _misspelt_keyword([*line, word])):
         return typo
     if line and "TIMES" in accepted and word.type in _OPERANDS:
@@ -91,7 +93,8 @@ def _refusal(accepted: set[str], words: list[Word], index: int) -> Error:
     if word.type == "_PARTIAL" and "DERIVATIVE" in accepted:
         return word.error("a derivative names its axes in braces, as in `∂_{x}` or `∂_{xy}`")
     message = f"unexpected `{word}`; expected {_expected(accepted)}"
-    if word.type == "_EQUALS" and "IMPORT" in accepted or word.type == "TIMES" and len(line) == 1:
+    continues_a_left_side = word.type in ("_EQUALS", *_DERIVATIVES) and "IMPORT" in accepted
+    if continues_a_left_side or (word.type == "TIMES" and len(line) == 1):
         message += " (an equation starts with its name, as in `e: A * u = f`)"
     elif word.isalpha() and word.type not in _OPERANDS | {"_IN"} and "NAME" in accepted:
         message += f" (`{word}` is a keyword and cannot be a name)"
@@ -117,8 +120,9 @@ def _expected(accepted: set[str]) -> str:
         if terminal in accepted:
             phrases.append(phrase)
             accepted = accepted - covered - {terminal}
-    for terminal in sorted(accepted - {"$END", *_DERIVATIVES}):
-        phrases.append(
-            _DESCRIPTIONS.get(terminal) or f"`{_grammar().get_terminal(terminal).pattern.value}`"
-        )
+    phrases += sorted(map(_describe, accepted - {"$END", *_DERIVATIVES}))
     return " or ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def _describe(terminal: str) -> str:
+    return _DESCRIPTIONS.get(terminal) or f"`{_grammar().get_terminal(terminal).pattern.value}`"

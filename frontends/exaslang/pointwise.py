@@ -13,6 +13,9 @@ from stencil_opt.frontends.exaslang.mathematics import FUNCTIONS, power
 from stencil_opt.frontends.exaslang.problem import Problem
 from stencil_opt.frontends.exaslang.syntax import Link, Node
 
+_LONGEST_CHAIN = 32
+"""Longer sums are added pairwise, so that the IR stays shallow for those who recurse on it."""
+
 
 class PointwiseBuilder:
     """Fills one region. A `scheme` is for the derivatives that have no hint nearer to them."""
@@ -87,6 +90,10 @@ class PointwiseBuilder:
 
     def _sum(self, terms: Sequence[Link], operand: Value | None, scheme: Scheme) -> Value:
         """Of values, or of operators that are applied to `operand`."""
+        if len(terms) > _LONGEST_CHAIN:
+            middle = len(terms) // 2
+            first_half = self._sum(terms[:middle], operand, scheme)
+            return first_half + self._sum(terms[middle:], operand, scheme)
         total = self._builder(0.0)
         for term in terms:
             if operand is None:

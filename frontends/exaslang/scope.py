@@ -70,11 +70,7 @@ class Scope:
         variants = self._variants.setdefault(_key(new), [])
         for old in variants:
             if type(old) is not type(new) or self.levels_of(old) & self.levels_of(new):
-                what = (
-                    "has a boundary condition" if isinstance(old, Boundary) else f"is {noun(old)}"
-                )
-                advice = "keep one" if type(old) is type(new) else "choose another name"
-                raise new.error(f"`{new.name}` already {what}, at {old.location}; {advice}")
+                raise new.error(_clash(old, new))
         variants.append(new)
 
     def _finest(self, variants: list[Declaration]) -> Declaration:
@@ -89,3 +85,14 @@ class Scope:
 
 def _key(declaration: Declaration) -> tuple[bool, str]:
     return isinstance(declaration, Boundary), declaration.name
+
+
+def _clash(old: Declaration, new: Declaration) -> str:
+    fact = "has a boundary condition" if isinstance(old, Boundary) else f"is {noun(old)}"
+    advice = "keep one" if type(old) is type(new) else "choose another name"
+    if isinstance(old, Field) and isinstance(new, Operator):
+        advice = (
+            f"its value is written `{old.name} ∈ {old.domain} = ...`, "
+            "and an equation starts with its name, as in `e: A * u = f`"
+        )
+    return f"`{new.name}` already {fact}, at {old.location}; {advice}"
