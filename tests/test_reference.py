@@ -308,6 +308,14 @@ class TestSweeps:
         main = f"solver.assign @u level %c0 {options} {{ discrete.yield %r1 }}"
         assert_array_equal(run(self.GRID, main).fields["u"], expected)
 
+    @pytest.mark.parametrize(("divisor", "check"), [("%r2", "0"), ("%r0", "nan")])
+    def test_a_checked_assignment_notices_infinity(self, divisor, check):
+        main = f"""
+            %quotient = arith.divf %r1, {divisor} : f64
+            %check = solver.assign @u level %c0 {{ discrete.yield %quotient }} -> f64
+            runtime.print "{{}}" (%check : f64)"""
+        assert run(self.GRID, main).output == f"{check}\n"
+
     @pytest.mark.parametrize(("kind", "total"), [("dirichlet", 2 * 3), ("mirror", 3 * 4)])
     def test_a_sum_counts_mirrored_walls_half(self, kind, total):
         text = f"""

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Region
 
-from stencil_opt.backends.reference.differences import accuracy, footprint
+from stencil_opt.backends.reference.differences import footprint
 from stencil_opt.backends.reference.fields import Field, Wall, is_whole
 from stencil_opt.dialects import continuous, discrete
-from stencil_opt.dialects.declarations import FieldDeclaration, OnGrid, Read
+from stencil_opt.dialects.declarations import FieldDeclaration, OnGrid, Read, results_of
 from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.symbols import declared, nested
 
@@ -28,7 +28,7 @@ def declare_fields(module: ModuleOp) -> dict[str, Field]:
             levels, holding = op.levels, op.holding.data
         else:
             levels, holding = range(op.mesh.max_level, op.mesh.max_level + 1), discrete.Holding()
-            for order, is_interpolated in _differentiations(op, regions):
+            for order, is_interpolated in _differentiations(module, op):
                 walls = {
                     side: _accurate(walls.get(side), side in op.boundaries, order, is_interpolated)
                     for side in op.mesh.sides
@@ -42,29 +42,26 @@ def declare_fields(module: ModuleOp) -> dict[str, Field]:
 def _reach(region: Region, rank: int) -> int:
     """At least as many cells as any read of the region is away from its point."""
     reach = 0.0
-    for read, cells in footprint(region, rank):
+    for read, cells in footprint(results_of(region), rank):
         offset = read.access.data.offset if isinstance(read, discrete.ValueOp) else None
         reach = max(reach, max(map(abs, cells)) + max(map(abs, offset or [0])))
     return math.ceil(reach)
 
 
-def _differentiations(
-    function: FieldDeclaration, regions: list[tuple[Region, int]]
-) -> Iterator[tuple[int, bool]]:
-    """For each region that reads the function away from its point: the order of the region's
-    scheme, and whether all those reads fall between points."""
-    for region, rank in regions:
-        shifts = [
-            shift
-            for read, cells in footprint(region, rank)
-            if isinstance(read, Read) and read.field is function
-            for shift in cells
-            if shift
-        ]
-        derivatives = (continuous.DerivativeOp, continuous.LaplacianOp)
-        orders = [accuracy(op.scheme.data) for op in region.ops if isinstance(op, derivatives)]
-        if shifts:
-            yield max(orders), not any(map(is_whole, shifts))
+def _differentiations(module: ModuleOp, function: FieldDeclaration) -> Iterator[tuple[int, bool]]:
+    """For each derivative that reads the function away from its point: its order of accuracy,
+    and whether all those reads fall between points."""
+    for op in module.walk():
+        if isinstance(op, continuous.DerivativeOp | continuous.LaplacianOp):
+            shifts = [
+                shift
+                for read, cells in footprint(op.results, op.holder.mesh.rank)
+                if isinstance(read, Read) and read.field is function
+                for shift in cells
+                if shift
+            ]
+            if shifts:
+                yield op.scheme.data.order, not any(map(is_whole, shifts))
 
 
 def _accurate(wall: Wall | None, is_declared: bool, order: int, is_interpolated: bool) -> Wall:

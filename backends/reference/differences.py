@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xdsl.ir import Operation, Region, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from stencil_opt.backends.reference.polynomials import centred, weights
 from stencil_opt.dialects import continuous, discrete
 from stencil_opt.dialects.continuous import Bias, Scheme
-from stencil_opt.dialects.declarations import Read, results_of
+from stencil_opt.dialects.declarations import OnGrid, Read, results_of
 
 Difference = continuous.DerivativeOp | continuous.LaplacianOp | discrete.StencilOp
 
@@ -54,8 +54,8 @@ def _partial_derivative(
     scheme, flux_order, factors = op.scheme.data, list(shift.flux_order), []
     for axis, h in enumerate(spacing):
         if _is_slope(op, axis) and (flux_order[axis] or _contains_slope(op.operand, axis)):
-            flux_order[axis] = accuracy(scheme)
-            offsets = centred(accuracy(scheme))
+            flux_order[axis] = _accuracy(scheme)
+            offsets = centred(_accuracy(scheme))
         else:
             offsets = _offsets(scheme, degrees[axis])
         scaled = (weight / h ** degrees[axis] for weight in weights(offsets, 0, degrees[axis]))
@@ -65,7 +65,7 @@ def _partial_derivative(
         yield math.prod(weight for weight, _ in taps), inside.moved([by for _, by in taps])
 
 
-def accuracy(scheme: Scheme) -> int:
+def _accuracy(scheme: Scheme) -> int:
     """Central differences come only in even orders."""
     return scheme.order + scheme.order % 2 if scheme.bias is Bias.CENTRAL else scheme.order
 
@@ -73,7 +73,7 @@ def accuracy(scheme: Scheme) -> int:
 def _offsets(scheme: Scheme, degree: int) -> tuple[float, ...]:
     if degree == 0:
         return (0,)
-    count = degree + accuracy(scheme)
+    count = degree + _accuracy(scheme)
     if scheme.bias is Bias.CENTRAL:
         return centred((count - 1) // 2 * 2 + 1)
     return tuple(k if scheme.bias is Bias.FORWARD else -k for k in range(count))
@@ -100,21 +100,25 @@ def _contains_slope(value: SSAValue, axis: int) -> bool:
 
 
 def footprint(
-    region: Region, rank: int
+    values: Sequence[SSAValue], rank: int
 ) -> set[tuple[Read | discrete.ArgumentOp, tuple[float, ...]]]:
-    """Each read of a pointwise region, with each shift in cells at which it is evaluated."""
-    pending = [(value, Shift.none(rank)) for value in results_of(region)]
+    """Each read behind some values of a pointwise region, with each of its shifts in cells."""
+    pending = [(value, Shift.none(rank)) for value in values]
     seen: set[tuple[Operation, Shift]] = set()
     while pending:
         value, shift = pending.pop()
         op = value.owner
-        if not isinstance(op, Operation) or op.parent is not region.block or (op, shift) in seen:
+        if (
+            not isinstance(op, Operation)
+            or not isinstance(op.parent_op(), OnGrid)
+            or (op, shift) in seen
+        ):
             continue
         seen.add((op, shift))
         if isinstance(op, Difference):
             pending += [(op.operand, near) for _, near in terms(op, shift, [1.0] * rank)]
         elif isinstance(op, discrete.ApplyOp):
-            for read, cells in footprint(op.operator.body, rank):
+            for read, cells in footprint(results_of(op.operator.body), rank):
                 if isinstance(read, discrete.ArgumentOp):
                     pending.append((op.operand, shift.moved(cells)))
                 else:

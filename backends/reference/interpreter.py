@@ -168,7 +168,8 @@ class _Interpreter:
                     limit = op.method.data.max_iterations
                     self._output += f"Maximum number of cgs iterations ( {limit} ) was exceeded\n"
             case solver.AssignOp():
-                sweeps.assign(op, fields, values)
+                check = sweeps.assign(op, fields, values)
+                return [] if op.check is None else [check]
             case solver.SumOp():
                 return [sweeps.add_up(op, fields, values)]
             case solver.ApplyBoundaryOp():

@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 from stencil_opt.backends.reference.boundaries import apply_conditions
 from stencil_opt.backends.reference.differences import footprint
 from stencil_opt.backends.reference.pointwise import Fields, Place
-from stencil_opt.dialects.declarations import InitialDeclaration, Read
+from stencil_opt.dialects.declarations import InitialDeclaration, Read, results_of
 from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.symbols import declared
 
@@ -21,7 +21,7 @@ def initialise(module: ModuleOp, fields: Fields, given: Collection[str]) -> None
             read.source.string_value()
             for region in (initial.get(name), *(wall.value for wall in field.walls.values()))
             if region is not None
-            for read, _ in footprint(region, field.mesh.rank)
+            for read, _ in footprint(results_of(region), field.mesh.rank)
             if isinstance(read, Read)
         }
         - {name}

@@ -11,9 +11,11 @@ from stencil_opt.backends.reference.differences import footprint
 from stencil_opt.backends.reference.fields import Index, select
 from stencil_opt.backends.reference.pointwise import Fields, Place
 from stencil_opt.dialects import discrete, solver
+from stencil_opt.dialects.declarations import results_of
 
 
-def assign(op: solver.AssignOp, fields: Fields, values: Mapping[SSAValue, Any]) -> None:
+def assign(op: solver.AssignOp, fields: Fields, values: Mapping[SSAValue, Any]) -> np.float64:
+    """Returns 0, or NaN if a value that it wrote is not finite."""
     sweep, level, step = op.sweep.data, int(values[op.level]), _step(op, values)
     target = fields[op.target.string_value()]
     visited = fields[(op.over or op.target).string_value()]
@@ -22,6 +24,8 @@ def assign(op: solver.AssignOp, fields: Fields, values: Mapping[SSAValue, Any]) 
     everywhere = Place(fields, visited, level, index, step, outer=values)
     for place in one_by_one(everywhere) if _sees_own_writes(op, len(index)) else [everywhere]:
         target.write(level, step + sweep.later, place.index, place.evaluate(op.body))
+    written = target.read(level, step + sweep.later, index)
+    return np.float64(0 if np.isfinite(written).all() else np.nan)
 
 
 def add_up(op: solver.SumOp, fields: Fields, values: Mapping[SSAValue, Any]) -> np.float64:
@@ -53,5 +57,5 @@ def _sees_own_writes(op: solver.AssignOp, rank: int) -> bool:
         isinstance(read, discrete.ValueOp)
         and read.source == op.target
         and any((*cells, *(read.access.data.offset or ())))
-        for read, cells in footprint(op.body, rank)
+        for read, cells in footprint(results_of(op.body), rank)
     )
