@@ -123,6 +123,13 @@ class OfField(OnGrid, ABC):
     def grid(self) -> GridDeclaration:
         return self.field.grid
 
+    def require_own_dialect(self) -> None:
+        require(
+            self.field.dialect_name() == self.dialect_name(),
+            f"{self.target} is a `{self.field.name}`, so this must be a "
+            f"`{self.field.dialect_name()}` op too",
+        )
+
     def is_about(self, field: FieldDeclaration) -> bool:
         return self.target.string_value() == field.sym_name.data
 
@@ -167,21 +174,26 @@ class AlongAxis(Pointwise, ABC):
         require(self.axis.data.number < rank, f"a {rank}D domain has no {self.axis.data} axis")
 
 
-class Yield(IRDLOperation, ABC):
+class PointwiseEnd(IRDLOperation, ABC):
+    traits = traits_def(IsTerminator())
+
+    def verify_(self) -> None:
+        require(isinstance(self.parent_op(), OnGrid), f"`{self.name}` ends only a pointwise region")
+
+
+class Yield(PointwiseEnd, ABC):
     value = operand_def(f64)
 
-    traits = traits_def(IsTerminator())
     assembly_format = "$value attr-dict"
 
     def __init__(self, value: SSAValue) -> None:
         super().__init__(operands=[value])
 
 
-class Equals(IRDLOperation, ABC):
+class Equals(PointwiseEnd, ABC):
     lhs = operand_def(f64)
     rhs = operand_def(f64)
 
-    traits = traits_def(IsTerminator())
     assembly_format = "$lhs `,` $rhs attr-dict"
 
     def __init__(self, lhs: SSAValue, rhs: SSAValue) -> None:
@@ -225,6 +237,7 @@ class InitialDeclaration(OfField, ABC):
         super().__init__(properties={"target": SymbolRefAttr(field)}, regions=[body])
 
     def verify_(self) -> None:
+        self.require_own_dialect()
         verify_pointwise(self.body, self.dialect_name())
         first = next(op for op in declared(self, InitialDeclaration) if op.is_about(self.field))
         require(first is self, f"{self.target} already has an initial value; keep one")
@@ -247,6 +260,7 @@ class BoundaryDeclaration(OfField, ABC):
         return self.mesh.sides if sides is None else sides
 
     def verify_(self) -> None:
+        self.require_own_dialect()
         if self.body is not None:
             closure = self.closure.data
             require(closure.takes_value, f"a `{closure.kind}` boundary takes no value")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from fractions import Fraction
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from xdsl.dialects.builtin import FlatSymbolRefAttrConstr, ModuleOp, StringAttr, SymbolRefAttr, f64
 from xdsl.ir import Dialect, Region, SSAValue
@@ -124,6 +124,7 @@ class FieldOp(declarations.FieldDeclaration):
     """
 
     name = "discrete.field"
+    NOUN: ClassVar[str] = "discrete field"
     holding = prop_def(HoldingAttr, default_value=HoldingAttr(Holding()))
     assembly_format = "$sym_name `on` $on $holding attr-dict"
 

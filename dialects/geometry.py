@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from xdsl.ir import EnumAttribute, SpacedOpaqueSyntaxAttribute
+from xdsl.dialects.utils import EnumAttribute
+from xdsl.ir import SpacedOpaqueSyntaxAttribute
 from xdsl.irdl import irdl_attr_definition
 
 from stencil_opt.dialects.records import Record, RecordAttr, require

@@ -37,6 +37,9 @@ class YieldOp(IRDLOperation):
     def __init__(self, *terms: SSAValue) -> None:
         super().__init__(operands=[terms])
 
+    def verify_(self) -> None:
+        require(isinstance(self.parent_op(), SharedWork), "this ends only a `parallel` op")
+
 
 class SharedWork(IRDLOperation, ABC):
     """A box of iterations. Lower bounds are included and upper bounds are not."""

@@ -81,6 +81,9 @@ class ParameterOp(IRDLOperation):
     def print(self, printer: Printer) -> None:
         printer.print_string(f" {self.key} = {self.value}")
 
+    def verify_(self) -> None:
+        require(self.value.type == self.result.type, "the value must have the result's type")
+
 
 @irdl_op_definition
 class GivenOp(IRDLOperation):

@@ -1,6 +1,6 @@
 """xDSL's verifiers and a dominance check, with errors that point at the user's line."""
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import IRDLOperation
 from xdsl.traits import IsolatedFromAbove, NoTerminator
@@ -31,6 +31,11 @@ def _check_structure(op: Operation, visible: set[SSAValue]) -> None:
     """Every op has the parts that its definition lists, and uses only values from above it."""
     if not visible.issuperset(op.operands):
         raise error_at(op, "an operand is not defined above this use; move its definition up")
+    for value in op.properties.values():
+        if isinstance(value, IntegerAttr) and not -(2**63) <= value.value.data < 2**63:
+            raise error_at(op, "this number does not fit in 64 bits")
+    if any(not region.blocks for region in op.regions) and not op.name.startswith(("func", "scf")):
+        raise error_at(op, "this region is empty; it needs at least its terminator")
     try:
         if isinstance(op, IRDLOperation):
             op.get_irdl_definition().verify(op)

@@ -2,6 +2,7 @@
 
 import bisect
 import re
+import struct
 from collections.abc import Mapping
 from typing import TypeVar
 
@@ -33,7 +34,7 @@ class _LocatingParser(Parser):
         start = self.pos
         try:
             op = super().parse_operation()
-        except (DiagnosticException, ValueError, OverflowError) as error:
+        except (DiagnosticException, ValueError, OverflowError, struct.error) as error:
             self.raise_error(str(error), start)  # Attributes check themselves as they are built.
         if isinstance(op.location, UnknownLoc):
             op.location = as_attribute(self.locate(start))
@@ -61,7 +62,10 @@ def parse_mlir(context: Context, text: str, file: str) -> ModuleOp:
     try:
         return _LocatingParser(context, text, file).parse_module()
     except ParseError as error:
-        raise Error(error.msg, Location(*error.span.get_location())) from None
+        at_end = error.span.start >= len(text.rstrip())
+        message = f"the text ends too soon; is a bracket still open? ({error.msg.strip()})"
+        where = Location(*error.span.get_location())
+        raise Error(message if at_end else error.msg, where) from None
 
 
 def set_parameters(module: ModuleOp, overrides: Mapping[str, object]) -> None:

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 from stencil_opt.backends.cpu.emitter import CpuEmitter
 from stencil_opt.runtime import abi
 from stencil_opt.runtime.execution import Binary
-from stencil_opt.runtime.machine import Machine
+from stencil_opt.runtime.machine import Machine, close_with
 
 # The hint that a core is spinning: its declaration, and a call.
 _PAUSE = {
@@ -27,6 +27,7 @@ class CpuCode:
         self._target = machine.target()
         self._context = llvm.create_context()
         self._module = self._parse(str(emitter.module), machine)
+        close_with(self, self._module, self._context)
         self._module.link_in(self._parse(_team_routines(machine), machine))
         for function in self._module.functions:
             if function.name.startswith("team."):

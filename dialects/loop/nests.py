@@ -224,6 +224,9 @@ class YieldOp(IRDLOperation):
     def __init__(self, *terms: SSAValue) -> None:
         super().__init__(operands=[terms])
 
+    def verify_(self) -> None:
+        require(isinstance(self.parent_op(), StatementOp), "`loop.yield` ends only a statement")
+
 
 @irdl_op_definition
 class StatementOp(IRDLOperation):

@@ -115,7 +115,7 @@ class EvolveOp(IRDLOperation):
 
     def verify_(self) -> None:
         require(
-            len(set(self.unknowns)) == len(self.equations) == len(self.unknowns),
+            0 < len(set(self.unknowns)) == len(self.equations) == len(self.unknowns),
             "each unknown takes exactly one equation",
         )
         for unknown, equation in self.problems:

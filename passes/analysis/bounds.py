@@ -29,7 +29,7 @@ def unsafe_parameters(nest: Polyhedra) -> isl.Set:
         reached = nest.elements(accesses, wrap_time=False).intersect_params(context).range()
         if (outside := reached.subtract(elements)).is_empty():
             continue
-        if reached.params().is_subset(outside.params()):
+        if context.is_subset(outside.params()):
             _refuse(nest, accesses, elements, context)
         unsafe = unsafe.union(outside.params())
     for name in looked_up:

@@ -9,7 +9,7 @@ from stencil_opt.dialects import continuous, solver
 from stencil_opt.dialects.declarations import FieldDeclaration, Read
 from stencil_opt.dialects.geometry import Closure, ClosureAttr, Condition, Side
 from stencil_opt.dialects.locations import error_at
-from stencil_opt.dialects.symbols import name_of, nested, reference
+from stencil_opt.dialects.symbols import declared, name_of, nested, reference
 from stencil_opt.passes.continuous.differences import is_flux_difference
 from stencil_opt.passes.expressions import ops_behind
 
@@ -30,6 +30,14 @@ def close_boundaries(module: ModuleOp) -> None:
                 sides[field].update(side for axis in op.axes for side in Side.of(axis))
 
     evolving = {u for evolve in nested(module, solver.EvolveOp) for u in evolve.unknowns}
+    for boundary in declared(module, continuous.BoundaryOp):
+        # The corner ghosts of one function need the ghosts of those that its condition reads.
+        order = max(boundary.closure.data.order, orders.get(boundary.field, 0) - 1)
+        for field in (read.field for read in nested(boundary, Read)):
+            if reference(field) not in evolving:
+                orders[field] = max(orders[field], order)
+                sides[field].update(field.mesh.sides)
+
     for field, order in orders.items():
         for boundary in set(field.boundaries.values()):
             boundary.closure = ClosureAttr(_raised(boundary.closure.data, order))

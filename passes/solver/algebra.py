@@ -19,9 +19,10 @@ Formula = Callable[[], Operand]
 class Algebra:
     """`on.assign(r, lambda: on[b] - on.apply(A, x))` emits r = b - A x on the level."""
 
-    def __init__(self, builder: Builder, level: Operand) -> None:
+    def __init__(self, builder: Builder, level: Operand, step: Value | None = None) -> None:
         self.builder = builder
         self.level = builder(level)
+        self.step = None if step is None else step.ssa
 
     def __getitem__(self, field: FieldOp) -> Value:
         return self.read(field, Access())
@@ -53,13 +54,19 @@ class Algebra:
         b, level = self.builder, self.level.ssa
         colours = [value.ssa for value in colour]
         body, sweep = self.region(formula), sweep or solver.Sweep()
-        b.insert(solver.AssignOp(field, level, body, sweep, colour=colours, over=over))
+        b.insert(
+            solver.AssignOp(field, level, body, sweep, step=self.step, colour=colours, over=over)
+        )
         if field.boundaries:
-            b.insert(solver.ApplyBoundaryOp(field, level, interior_only=True))
+            b.insert(solver.ApplyBoundaryOp(field, level, step=self.step, interior_only=True))
 
     def sum(self, over: FieldOp, formula: Formula) -> Value:
-        op = solver.SumOp(over, self.level.ssa, self.region(formula))
+        op = solver.SumOp(over, self.level.ssa, self.region(formula), self.step)
         return self.builder(self.builder.insert(op).result)
+
+    def ratio(self, numerator: Operand, denominator: Value) -> Value:
+        """A method that lands on the solution meets 0 / 0, and must then stand still."""
+        return self.builder.select(denominator.differs(0.0), numerator / denominator, 0.0)
 
     def dot(self, left: FieldOp, right: FieldOp) -> Value:
         return self.sum(left, lambda: self[left] * self[right])
@@ -78,9 +85,10 @@ def declare_temporary(
     like: FieldOp,
     levels: range,
     closures: Mapping[Side, Closure] | None = None,
+    slots: int = 1,
 ) -> FieldOp:
     """A field with the points of another, homogeneous conditions, and no use after the run."""
-    holding = discrete.Holding(like.placement, (levels[0], levels[-1]), live_out=False)
+    holding = discrete.Holding(like.placement, (levels[0], levels[-1]), slots, live_out=False)
     field = declare(user, FieldOp(name, name_of(like.grid), holding), like.location)
     sides_by_closure: dict[Closure, list[Side]] = {}
     for side, closure in (closures or {}).items():

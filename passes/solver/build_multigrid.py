@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 
 from xdsl.context import Context
 from xdsl.dialects import func
@@ -14,6 +15,7 @@ from stencil_opt.dialects.solver import System
 from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes import facts
 from stencil_opt.passes.solver.algebra import Algebra, closures_of
+from stencil_opt.passes.solver.defect_correction import correct_defect
 from stencil_opt.passes.solver.hierarchy import Hierarchy
 from stencil_opt.passes.solver.reporting import report_iteration, report_start, say
 
@@ -60,7 +62,11 @@ class _Multigrid:
             return count.equals(0) | improvable
 
         def iteration(count: Value, before: Value) -> Values:
-            self._improve(finest)
+            cycle = partial(self._cycle, finest, self.levels.top)
+            if self.levels.top is problem:
+                cycle()
+            else:
+                correct_defect(finest, self.levels, count, cycle)
             norm = residual_norm()
             report_iteration(b, report, count + 1, norm, before)
             return count + 1, norm
@@ -70,15 +76,6 @@ class _Multigrid:
         target = (first * stop.reduction).at_least(stop.threshold).named("target")
         count, norm = b.loop_while(unfinished, iteration, [0, first])
         b.when(~((norm <= target) & norm.is_finite()), lambda: self._fail(count, norm, target))
-
-    def _improve(self, finest: Algebra) -> None:
-        problem, top = self.levels.problem, self.levels.top
-        if top is problem:
-            return self._cycle(finest, top)
-        finest.assign(top.rhs, lambda: finest.residual(problem), over=problem.unknown)
-        finest.assign(top.unknown, lambda: 0.0)
-        self._cycle(finest, top)
-        finest.assign(problem.unknown, lambda: finest[problem.unknown] + finest[top.unknown] * 0.8)
 
     def _cycle(self, on: Algebra, system: System) -> None:
         b, method, coarse = on.builder, self.method, self.levels.coarse

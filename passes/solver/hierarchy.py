@@ -30,7 +30,6 @@ class Hierarchy:
         self._unknown = unknown = resolve(solve, solve.target, FieldOp)
         self.finest = finest = unknown.levels[-1]
         self.coarse_levels = range(unknown.mesh.min_level, finest)
-        self._finest_only = range(finest, finest + 1)
 
         equation = resolve(solve, solve.equation, discrete.EquationOp)
         self.problem = self._finest_system(equation)
@@ -41,11 +40,17 @@ class Hierarchy:
         self.coarse = self._coarse_system() if self.coarse_levels else None
         """The equation of the error, on all coarser levels."""
 
-    def _temporary(
-        self, role: str, levels: range, closures: Mapping[Side, Closure] | None = None
+    def temporary(
+        self,
+        role: str,
+        levels: range | None = None,
+        closures: Mapping[Side, Closure] | None = None,
+        slots: int = 1,
     ) -> FieldOp:
+        """By default on the finest level alone."""
         name = f"gen_{role}_{name_of(self._unknown)}"
-        return declare_temporary(self._solve, name, self._unknown, levels, closures)
+        levels = levels or range(self.finest, self.finest + 1)
+        return declare_temporary(self._solve, name, self._unknown, levels, closures, slots)
 
     def _operator(self, equation: discrete.EquationOp) -> OperatorOp:
         body = isolated_region(
@@ -66,13 +71,13 @@ class Hierarchy:
         if isinstance(read, discrete.ValueOp) and read.access.data == Access():
             rhs = resolve(self._solve, read.source, FieldOp)
         else:
-            rhs = self._temporary("finest_rhs", self._finest_only)
+            rhs = self.temporary("finest_rhs")
             on = Algebra(self._builder, self.finest)
             on.assign(rhs, lambda: known_side(self._builder, equation, unknown), over=unknown)
         closures = self._compact_closures() if self._solve.approximation else closures_of(unknown)
         ghosts = {side: self._residual_closure(closure) for side, closure in closures.items()}
-        residual = self._temporary(
-            "finest_residual", self._finest_only, {side: c for side, c in ghosts.items() if c}
+        residual = self.temporary(
+            "finest_residual", closures={side: c for side, c in ghosts.items() if c}
         )
         return System(operator, unknown, rhs, residual)
 
@@ -81,8 +86,8 @@ class Hierarchy:
         equation = resolve(self._solve, self._solve.approximation, discrete.EquationOp)
         return System(
             self._operator(equation),
-            self._temporary("correction", self._finest_only, self._compact_closures()),
-            self._temporary("defect", self._finest_only),
+            self.temporary("correction", closures=self._compact_closures()),
+            self.temporary("defect"),
             self.problem.residual,
         )
 
@@ -94,14 +99,19 @@ class Hierarchy:
         mirrored = {side: closure for side, closure in closures.items() if closure == _MIRROR}
         return System(
             self._coarse_operator(),
-            self._temporary("error", self.coarse_levels, closures),
-            self._temporary("rhs", self.coarse_levels, mirrored),
-            self._temporary("residual", self.coarse_levels, mirrored),
+            self.temporary("error", self.coarse_levels, closures),
+            self.temporary("rhs", self.coarse_levels, mirrored),
+            self.temporary("residual", self.coarse_levels, mirrored),
         )
 
     def _compact_closures(self) -> dict[Side, Closure]:
-        closures = closures_of(self._unknown).items()
-        return {side: Closure(closure.kind, min(closure.order, 2)) for side, closure in closures}
+        """Of the orders with which cycles converge fastest."""
+        return {
+            side: Closure(
+                closure.kind, min(closure.order, 2 if closure.kind is Condition.NEUMANN else 1)
+            )
+            for side, closure in closures_of(self._unknown).items()
+        }
 
     def _error_closure(self, side: Side, closure: Closure) -> Closure:
         """Nodes on a Neumann wall are unknowns on the coarse levels. Left out, as on the finest,

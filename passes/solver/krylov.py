@@ -24,10 +24,6 @@ class Method(ABC):
     @abstractmethod
     def step(self, *state: Value) -> Sequence[Operand]: ...
 
-    def ratio(self, numerator: Operand, denominator: Value) -> Value:
-        """A method that lands on the solution meets 0 / 0, and must then stand still."""
-        return self.on.builder.select(denominator.differs(0.0), numerator / denominator, 0.0)
-
     def norm(self, vector: FieldOp) -> Value:
         return self.on.norm(vector, lambda: self.on[vector])
 
@@ -51,11 +47,11 @@ class ConjugateGradients(Method):
         (norm,) = state
         on, r, p, Ap = self.on, self.r, self.p, self.Ap
         self.multiply(Ap, p)
-        alpha = self.ratio(norm * norm, on.dot(p, Ap))
+        alpha = on.ratio(norm * norm, on.dot(p, Ap))
         self.add(self.x, alpha, p)
         self.add(r, -alpha, Ap)
         next_norm = self.norm(r)
-        beta = self.ratio(next_norm * next_norm, norm * norm)
+        beta = on.ratio(next_norm * next_norm, norm * norm)
         on.assign(p, lambda: on[r] + beta * on[p])
         return [next_norm]
 
@@ -70,12 +66,12 @@ class ConjugateResiduals(Method):
     def step(self, *state: Value) -> Sequence[Operand]:
         _, energy = state
         on, r, p, Ap, Ar = self.on, self.r, self.p, self.Ap, self.Ar
-        alpha = self.ratio(energy, on.dot(Ap, Ap))
+        alpha = on.ratio(energy, on.dot(Ap, Ap))
         self.add(self.x, alpha, p)
         self.add(r, -alpha, Ap)
         self.multiply(Ar, r)
         next_energy = on.dot(r, Ar)
-        beta = self.ratio(next_energy, energy)
+        beta = on.ratio(next_energy, energy)
         on.assign(p, lambda: on[r] + beta * on[p])
         on.assign(Ap, lambda: on[Ar] + beta * on[Ap])
         return [self.norm(r), next_energy]
@@ -92,14 +88,14 @@ class BiCGStab(Method):
         _, rho = state
         on, x, r, p, Ap, As = self.on, self.x, self.r, self.p, self.Ap, self.As
         self.multiply(Ap, p)
-        alpha = self.ratio(rho, on.dot(self.shadow, Ap))
+        alpha = on.ratio(rho, on.dot(self.shadow, Ap))
         self.add(r, -alpha, Ap)  # For the rest of the step, `r` is the textbook's `s`.
         self.multiply(As, r)
-        omega = self.ratio(on.dot(As, r), on.dot(As, As))
+        omega = on.ratio(on.dot(As, r), on.dot(As, As))
         on.assign(x, lambda: on[x] + alpha * on[p] + omega * on[r])
         self.add(r, -omega, As)
         next_rho = on.dot(self.shadow, r)
-        beta = self.ratio(next_rho, rho) * self.ratio(alpha, omega)
+        beta = on.ratio(next_rho, rho) * on.ratio(alpha, omega)
         on.assign(p, lambda: on[r] + beta * (on[p] - omega * on[Ap]))
         return [self.norm(r), next_rho]
 
@@ -110,7 +106,7 @@ class MinRes(Method):
     def start(self, norm: Value) -> Sequence[Operand]:
         on, names = self.on, ("v", "v_old", "w", "w_old", "work")
         self.v, self.v_old, self.w, self.w_old, self.work = map(self.vector, names)
-        on.assign(self.v, lambda: on[self.r] * self.ratio(1.0, norm))
+        on.assign(self.v, lambda: on[self.r] * on.ratio(1.0, norm))
         for vector in (self.v_old, self.w, self.w_old):
             on.assign(vector, lambda: 0.0)
         return [norm, 0.0, 1.0, 0.0, 1.0, 0.0]
@@ -125,7 +121,7 @@ class MinRes(Method):
 
         far, near = sin_old * beta, sin * alpha + cos * cos_old * beta
         unrotated = cos * alpha - sin * cos_old * beta
-        scale = self.ratio(
+        scale = on.ratio(
             1.0, on.builder.call("sqrt", unrotated * unrotated + next_beta * next_beta)
         )
         next_cos, next_sin = unrotated * scale, next_beta * scale
@@ -134,7 +130,7 @@ class MinRes(Method):
         self.copy(w_old, w)
         self.copy(w, work)
         self.add(self.x, next_cos * eta, w)
-        on.assign(work, lambda: on[v_old] * self.ratio(1.0, next_beta))
+        on.assign(work, lambda: on[v_old] * on.ratio(1.0, next_beta))
         self.copy(v_old, v)
         self.copy(v, work)
         return [-next_sin * eta, next_beta, next_cos, next_sin, cos, sin]

@@ -16,7 +16,7 @@ from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.solver.sweeps import OnLevel
 from stencil_opt.dialects.symbols import name_of, nested
 from stencil_opt.passes import facts
-from stencil_opt.passes.solver.ghosts import ghost_widths, visited_range
+from stencil_opt.passes.solver.ghosts import ghost_layers, margins, visited_range
 from stencil_opt.passes.solver.sites import Frame, Site, has_level_index
 from stencil_opt.passes.solver.walls import apply_boundary
 
@@ -47,7 +47,7 @@ class SolverToLoopPass(ModulePass):
     )
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        ghosts = ghost_widths(op)
+        ghosts = ghost_layers(op)
         for sweep in nested(op, OnLevel):
             builder = Builder.before(sweep)
             if isinstance(sweep, solver.ApplyBoundaryOp):
@@ -55,8 +55,8 @@ class SolverToLoopPass(ModulePass):
             else:
                 assert isinstance(sweep, solver.AssignOp | solver.SumOp)
                 replace(sweep, _nest(builder, sweep))
-        for field, widths in ghosts.items():
-            Rewriter.replace_op(field, _array(field, widths))
+        for field, layers in ghosts.items():
+            Rewriter.replace_op(field, _array(field, margins(layers, field.mesh.rank)))
         for declaration in list(op.ops):
             if declaration.dialect_name() == "discrete":
                 Rewriter.erase_op(declaration)

@@ -18,6 +18,7 @@ from stencil_opt.dialects.geometry import AXES, Closure, Condition, Placement, S
 from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.symbols import name_of
 from stencil_opt.passes.expressions import weighted_sum
+from stencil_opt.passes.solver.ghosts import Ghosts, margins
 from stencil_opt.passes.solver.sites import Frame, Site
 from stencil_opt.passes.weights import HALF, lagrange_weights
 
@@ -59,10 +60,10 @@ def _extrapolation(at: Placement, order: int, target: Fraction) -> Rule:
     return Rule(target, {point: weight for point, weight in weights if weight})
 
 
-def apply_boundary(b: Builder, op: solver.ApplyBoundaryOp, ghosts: Sequence[int]) -> None:
+def apply_boundary(b: Builder, op: solver.ApplyBoundaryOp, ghosts: Ghosts) -> None:
     field, boundaries = op.field, op.field.boundaries
     by_side = {
-        side: rules(boundaries[side].closure.data, field.placement, ghosts[side.axis])
+        side: rules(boundaries[side].closure.data, field.placement, ghosts[side])
         for side in op.mesh.sides
         if side in boundaries
     }
@@ -74,7 +75,7 @@ def apply_boundary(b: Builder, op: solver.ApplyBoundaryOp, ghosts: Sequence[int]
         for side in Side.of(axis):
             if by_side.get(side):
                 with b.at(boundaries[side].location):
-                    _write_side(frame, side, by_side[side], ghosts, time)
+                    _write_side(frame, side, by_side[side], margins(ghosts, op.mesh.rank), time)
         frame.nest.finish()
 
 
@@ -84,9 +85,9 @@ def _write_side(
     field = frame.op.field
     along = [axis for axis in reversed(range(frame.mesh.rank)) if axis != side.axis]
     # Earlier axes have their ghosts by now, and this one carries them into the corners.
-    margins = {axis: ghosts[axis] if axis < side.axis else 0 for axis in along}
+    beyond = {axis: ghosts[axis] if axis < side.axis else 0 for axis in along}
     short = int(field.placement is Placement.CELL)
-    bounds = [frame.bounds(axis, -margin, short - margin) for axis, margin in margins.items()]
+    bounds = [frame.bounds(axis, -margin, short - margin) for axis, margin in beyond.items()]
 
     def body(*iterators: Value) -> None:
         point = dict(zip(along, iterators, strict=True))

@@ -21,13 +21,13 @@ buffers fall into different cache sets."""
 
 def require_room(buffers: Sequence[Buffer]) -> None:
     if (limit := memory_limit()) < ELEMENT * sum(buffer.elements for buffer in buffers):
-        raise _too_large(buffers, f"this machine has {limit / 2**30:.3g} GiB")
+        raise _too_large(buffers, f"this machine has {limit / 2**30:,.1f} GiB")
 
 
 def _too_large(buffers: Sequence[Buffer], reason: str) -> Error:
     needed = ELEMENT * sum(buffer.elements for buffer in buffers) / 2**30
     return Error(
-        f"the fields need {needed:.4g} GiB of memory, but {reason}; "
+        f"the fields need {needed:,.1f} GiB of memory, but {reason}; "
         "lower the finest level or use fewer cells",
         max(buffers, key=lambda buffer: buffer.elements).location,
     )

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from stencil_opt.errors import ConvergenceError, Error, suggestion
 from stencil_opt.runtime import abi, buffers
-from stencil_opt.runtime.machine import Machine
+from stencil_opt.runtime.machine import Machine, close_with
 from stencil_opt.runtime.manifest import Effect, Manifest, fill
 from stencil_opt.runtime.threads import Team
 
@@ -31,12 +31,14 @@ class Executable:
         self.threads = threads if binary.manifest.threaded else 1
         self._team: Team | None = None
         # A context of its own, since LLVM's global one never frees anything.
-        self._context = llvm.create_context()
-        empty = llvm.parse_assembly("", self._context)
-        self._engine = llvm.create_mcjit_compiler(empty, Machine.host().target())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(binary.code))
-        self._engine.finalize_object()
-        self._entry = _Entry(self._engine.get_function_address(abi.ENTRY))
+        context = llvm.create_context()
+        engine = llvm.create_mcjit_compiler(
+            llvm.parse_assembly("", context), Machine.host().target()
+        )
+        close_with(self, engine, context)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(binary.code))
+        engine.finalize_object()
+        self._entry = _Entry(engine.get_function_address(abi.ENTRY))
 
     def run(self, given: Mapping[str, ArrayLike]) -> dict[str, np.ndarray]:
         call = _Call(self, given)

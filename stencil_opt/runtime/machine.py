@@ -1,8 +1,9 @@
 """The processor that code is compiled for, and what this process may use of the host."""
 
 import os
+import weakref
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
@@ -38,6 +39,17 @@ class Machine(NamedTuple):
         llvm.initialize_all_asmprinters()
         target = llvm.Target.from_triple(self.triple)
         return target.create_target_machine(self.cpu, self.features, opt=2, jit=True)
+
+
+def close_with(owner: object, *resources: Any) -> None:
+    """Free LLVM objects in this order when `owner` goes. The garbage collector keeps no order,
+    and a context that is freed before its modules takes the process down."""
+
+    def close() -> None:
+        for resource in resources:
+            resource.close()
+
+    weakref.finalize(owner, close).atexit = False
 
 
 def thread_count(requested: int | None = None) -> int:
