@@ -276,6 +276,10 @@ class Builder:
     def all(self, operands: Values) -> list[Value]:
         return [self(operand) for operand in operands or ()]
 
+    def mapped(self, values: Sequence[SSAValue], copies: Mapping[SSAValue, Value]) -> list[Value]:
+        """The copy of each value that has one, and the others as they are."""
+        return [copies[value] if value in copies else self(value) for value in values]
+
     def constant(self, number: Any, type: Attribute) -> Value:
         return Value(self, type, None, float(number) if type == f64 else number)
 

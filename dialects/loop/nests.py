@@ -329,10 +329,15 @@ class Access(IRDLOperation, ABC):
             else:
                 printer.print_string(piece)
 
+    @property
+    def statement(self) -> StatementOp:
+        parent = self.parent_op()
+        require(isinstance(parent, StatementOp), f"`{self.name}` belongs in a `loop.statement`")
+        assert isinstance(parent, StatementOp)
+        return parent
+
     def verify_(self) -> None:
-        statement = self.parent_op()
-        require(isinstance(statement, StatementOp), f"`{self.name}` belongs in a `loop.statement`")
-        assert isinstance(statement, StatementOp)
+        statement = self.statement
         expected = self.array.extent.data.index_count
         require(
             len(self.indices) == expected,

@@ -79,8 +79,7 @@ class Polyhedra:
         return self.restricted(self.map(f"{{ {'; '.join(pieces)} }}").coalesce())
 
     def _piece(self, access: loop.Access, wrap_time: bool) -> str:
-        statement = access.parent_op()
-        assert isinstance(statement, loop.StatementOp)
+        statement = access.statement
         arguments = statement.body.block.args
         iterators = variables("i", len(arguments))
         names = self.names | dict(zip(arguments, iterators, strict=True))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xdsl.dialects import arith, memref, scf
-from xdsl.dialects.builtin import f64
+from xdsl.dialects.builtin import f64, i64
 from xdsl.ir import Operation, SSAValue
 
 from stencil_opt.dialects.builder import constant_of
@@ -17,7 +17,7 @@ class NotVectorisable(Exception):
 
 
 class Ramp(NamedTuple):
-    """An index whose lanes lie at known distances from the first."""
+    """A whole number whose lanes lie at known distances from the first."""
 
     offsets: tuple[int, ...]
     """One per lane, and one more for the first lane of the next vector."""
@@ -47,7 +47,8 @@ class Lanes:
         return self.ramps[index].offsets[:-1] if index in self.varying else (0,) * self.width
 
     def _visit(self, op: Operation) -> None:
-        if isinstance(op, memref.LoadOp | memref.StoreOp):
+        is_access = isinstance(op, memref.LoadOp | memref.StoreOp)
+        if is_access:
             self._check_access(op)
         elif not is_scalar_arithmetic(op) or len(op.results) != 1:
             raise NotVectorisable(f"it holds `{op.name}`")
@@ -55,6 +56,9 @@ class Lanes:
             self.varying.update(op.results)
             if ramp := self._ramp(op):
                 self.ramps[op.results[0]] = ramp
+            elif not is_access and {*op.operand_types, *op.result_types} != {f64}:
+                # xDSL has no syntax for comparisons, selections and casts of vectors.
+                raise NotVectorisable(f"`{op.name}` differs between lanes")
 
     def _check_access(self, op: memref.LoadOp | memref.StoreOp) -> None:
         if len(op.indices) != 1 or (op.indices[0] in self.varying - self.ramps.keys()):
@@ -76,6 +80,8 @@ class Lanes:
                     else left.start + sign * right.start
                 )
                 return Ramp(tuple(a + sign * b for a, b in pairs), start)
+            case arith.IndexCastOp() | arith.SIToFPOp(), [ramp] if op.results[0].type in (i64, f64):
+                return ramp
             case arith.MuliOp(), [Ramp(offsets, start), _] if factor := constant_of(op.rhs):
                 return Ramp(tuple(factor * o for o in offsets), start and start * factor)
             case arith.FloorDivSIOp(), [Ramp(offsets, int(start)), _]:

@@ -56,8 +56,7 @@ def _hoist(statement: loop.StatementOp, iterator: BlockArgument) -> None:
         copies: dict[SSAValue, Value] = {iterator: index}
         for table, factor in zip(tables, factors, strict=True):
             for op in ops_behind(factor):
-                operands = [copies[v] if v in copies else b(v) for v in op.operands]
-                copies[op.results[0]] = b.copy(op, operands)
+                copies[op.results[0]] = b.copy(op, b.mapped(op.operands, copies))
             writer.store(copies[factor], table, [writer.index(index)])
 
     indices = str(

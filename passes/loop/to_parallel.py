@@ -68,20 +68,21 @@ def _instance(
 ) -> list[Value]:
     copies: dict[SSAValue, Value] = dict(zip(statement.body.block.args, iterators, strict=True))
 
-    def copied(values: Sequence[SSAValue]) -> list[Value]:
-        return [copies[value] if value in copies else b(value) for value in values]
-
     *body, terminator = statement.body.block.ops
     for op in body:
         if not isinstance(op, loop.Access):
-            copies[op.results[0]] = b.copy(op, copied(op.operands))
+            copies[op.results[0]] = b.copy(op, b.mapped(op.operands, copies))
             continue
         with b.at(op.location):
-            buffer, position = memory.address(b, op, copied(op.variables))
+            buffer, position = memory.address(b, op, b.mapped(op.variables, copies))
             if isinstance(op, loop.StoreOp):
-                b.insert(memref.StoreOp.get(copied([op.value])[0].ssa, buffer.ssa, [position.ssa]))
+                b.insert(
+                    memref.StoreOp.get(
+                        b.mapped([op.value], copies)[0].ssa, buffer.ssa, [position.ssa]
+                    )
+                )
             else:
                 copies[op.results[0]] = b(
                     b.insert(memref.LoadOp.get(buffer.ssa, [position.ssa])).res
                 )
-    return copied(terminator.operands)
+    return b.mapped(terminator.operands, copies)

@@ -76,11 +76,7 @@ class _VectorLoop:
             return
         zeros = [self._broadcast(b(0.0)) for _ in loop.iter_args]
         sums = b.loop(lower, end, self._body, zeros, step=stride)
-        add = vector.CombiningKindAttr(vector.CombiningKindFlag.ADD)
-        totals = [
-            b.insert(vector.ReductionOp(lanes.ssa, add, start)).dest
-            for lanes, start in zip(sums, loop.iter_args, strict=True)
-        ]
+        totals = [_total(b, *pair) for pair in zip(sums, loop.iter_args, strict=True)]
         loop.operands = [end.ssa, loop.ub, loop.step, *totals]
 
     def _body(self, first: Value, *sums: Value) -> Values:
@@ -121,7 +117,7 @@ class _VectorLoop:
         if value not in self.lanes.ramps:
             return spread
         offsets = self._constant(value.type, self.lanes.offsets(value))
-        return self.builder.compute(arith.AddiOp, [spread, offsets])
+        return spread + offsets
 
     def _load(self, op: memref.LoadOp) -> Value:
         b, (index,) = self.builder, op.indices
@@ -175,3 +171,13 @@ class _VectorLoop:
             return low
         mask = DenseArrayBase.from_list(i64, picks)
         return self.builder.compute(vector.ShuffleOp, [low, high], kind, {"mask": mask})
+
+
+def _total(b: Builder, lanes: Value, start: SSAValue) -> SSAValue:
+    # The op's own constructor gives the result the vector's type.
+    reduction = vector.ReductionOp.create(
+        operands=[lanes.ssa, start],
+        result_types=[start.type],
+        properties={"kind": vector.CombiningKindAttr(vector.CombiningKindFlag.ADD)},
+    )
+    return b.insert(reduction).dest
