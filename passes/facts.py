@@ -123,5 +123,6 @@ LAYERS: Mapping[str, Set[Fact]] = {
     "solver": {DISCRETE, SOLVER, COARSE_SOLVES, SMOOTHERS, TRANSFERS, STENCILS},
     "loop": {LOOP},
     "parallel": {PARALLEL, VECTOR_LOOPS},
+    "scf": set(),
 }
 """From the top down, with the facts that are still to be seen when lowering stops there."""

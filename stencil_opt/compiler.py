@@ -29,7 +29,7 @@ def parse(*paths: str | os.PathLike[str], set: Mapping[str, object] | None = Non
     `set` overrides knowledge keys and program parameters.
     """
     sources = Sources()
-    module = read(list(map(os.fspath, paths)), sources, set or {})
+    module = read([os.fspath(path) for path in paths], sources, set or {})
     sources.show_notes()
     return module
 

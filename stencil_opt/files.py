@@ -49,6 +49,8 @@ def replacing(path: str | Path, permissions: int = 0o666) -> Iterator[IO[bytes]]
             yield stream
         return
     target = target.resolve()
+    if target.exists():
+        permissions &= target.stat().st_mode  # A private file stays private.
     partial = target.with_name(f".{os.urandom(8).hex()}.partial")
     try:
         with open(partial, "xb", opener=lambda p, flags: os.open(p, flags, permissions)) as file:

@@ -13,7 +13,7 @@ from stencil_opt.backends.llvm.emitter import Emitter
 from stencil_opt.backends.llvm.types import F64, I1, I64, Unsupported, call_external, llvm_type
 from stencil_opt.dialects import runtime
 from stencil_opt.dialects.locations import error_at, location_of
-from stencil_opt.dialects.symbols import entry_point, name_of, nested
+from stencil_opt.dialects.symbols import entry_point, name_of, nested, resolve
 from stencil_opt.errors import suggestion
 from stencil_opt.runtime import abi
 from stencil_opt.runtime.machine import Machine
@@ -21,6 +21,7 @@ from stencil_opt.runtime.manifest import Buffer, Effect, Manifest, Message, View
 
 VOID = ir.VoidType()
 WORDS = I64.as_pointer()
+MAX_CALL_DEPTH = 200
 _EFFECTS = {
     runtime.PrintOp: Effect.PRINT,
     runtime.FailOp: Effect.FAIL,
@@ -30,7 +31,7 @@ _EFFECTS = {
 
 class CpuEmitter(Emitter):
     def __init__(self, source: ModuleOp, machine: Machine) -> None:
-        super().__init__(source, implicit=[WORDS, I64])
+        super().__init__(source, implicit=[WORDS, I64, I64])  # Team, thread, depth of calls.
         self._buffers: dict[str, Buffer] = {}
         self._tables: dict[str, ir.GlobalVariable] = {}
         self._messages: list[Message] = []
@@ -59,9 +60,9 @@ class CpuEmitter(Emitter):
             if not isinstance(op, func.FuncOp):
                 self._located(op, self._global, op)
         self.emit_functions()
-        entry = ir.Function(self.module, ir.FunctionType(VOID, self.implicit), abi.ENTRY)
+        entry = ir.Function(self.module, ir.FunctionType(VOID, [WORDS, I64]), abi.ENTRY)
         b = ir.IRBuilder(entry.append_basic_block())
-        b.call(self.functions[name_of(entry_point(self.source))], entry.args)
+        b.call(self.functions[name_of(entry_point(self.source))], [*entry.args, I64(0)])
         b.ret_void()
         threaded = bool(nested(self.source, runtime.ThreadOp))
         return Manifest(list(self._buffers.values()), self._messages, threaded)
@@ -89,8 +90,18 @@ class CpuEmitter(Emitter):
             return
         if isinstance(divisor.type, ir.VectorType):
             raise Unsupported("a vector of integers can only be divided by a constant")
-        with self.builder.if_then(self.builder.icmp_signed("==", divisor, divisor.type(0))):
-            self._send(Message(Effect.ABORT, "this divides by zero", "", location_of(op)), [])
+        is_zero = self.builder.icmp_signed("==", divisor, divisor.type(0))
+        self._abort_if(is_zero, op, "this divides by zero; test the divisor first")
+
+    def implicit_arguments(self, call: func.CallOp) -> Sequence[Any]:
+        depth = self.builder.function.args[2]
+        too_deep = self.builder.icmp_signed(">=", depth, I64(MAX_CALL_DEPTH))
+        self._abort_if(too_deep, call, f"calls are nested {MAX_CALL_DEPTH} deep; end the recursion")
+        return self.team, self.thread, self.builder.add(depth, I64(1))
+
+    def _abort_if(self, condition: Any, op: Operation, text: str) -> None:
+        with self.builder.if_then(condition):
+            self._send(Message(Effect.ABORT, text, "", location_of(op)), [])
         self.poll()
 
     def _global(self, op: Operation) -> None:
@@ -122,10 +133,11 @@ class CpuEmitter(Emitter):
 
     def _get_global(self, b: ir.IRBuilder, op: memref.GetGlobalOp) -> Any:
         name, kind = op.name_.string_value(), llvm_type(op.memref.type)
+        declaration = resolve(op, op.name_, memref.GlobalOp)
+        if declaration.type != op.memref.type:
+            raise Unsupported(f"{op.name_} is a {declaration.type}; use that type here")
         if name in self._tables:
             return b.bitcast(self._tables[name], kind)
-        if name not in self._buffers:
-            raise Unsupported(f"no `memref.global` is named {op.name_}")
         return b.inttoptr(self._buffer_word(name, 0), kind)
 
     def _given(self, b: ir.IRBuilder, op: runtime.GivenOp) -> Any:

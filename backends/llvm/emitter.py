@@ -8,6 +8,7 @@ from llvmlite import ir
 from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, Region, SSAValue
+from xdsl.utils.exceptions import VerifyException
 
 from stencil_opt.backends.llvm import arithmetic, vectors
 from stencil_opt.backends.llvm.types import Unsupported, llvm_type
@@ -25,9 +26,9 @@ class Emitter(ABC):
     def __init__(self, source: ModuleOp, implicit: Sequence[ir.Type]) -> None:
         self.source, self.implicit = source, implicit
         self.module = ir.Module()
-        self.builder = ir.IRBuilder()
+        self.builder: Any = ir.IRBuilder()
         self.values: dict[SSAValue, Any] = {}
-        self.functions: dict[str, ir.Function] = {}
+        self.functions: dict[str, Any] = {}
         self.rules: dict[type[Operation], Callable[..., Any]] = {
             **vectors.RULES,
             func.CallOp: self._call,
@@ -43,6 +44,9 @@ class Emitter(ABC):
     @abstractmethod
     def check_divisor(self, op: Operation, divisor: Any) -> None:
         """Keep an integer division from trapping."""
+
+    @abstractmethod
+    def implicit_arguments(self, call: func.CallOp) -> Sequence[Any]: ...
 
     def emit_functions(self) -> None:
         sources = declared(self.source, func.FuncOp)
@@ -90,7 +94,7 @@ class Emitter(ABC):
     def _located(self, op: Operation, emit: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return emit(*arguments)
-        except Unsupported as reason:
+        except (Unsupported, VerifyException) as reason:
             raise error_at(op, str(reason)) from None
 
     def _op(self, op: Operation, operands: Sequence[Any]) -> Any:
@@ -103,12 +107,12 @@ class Emitter(ABC):
     def _call(self, b: ir.IRBuilder, op: func.CallOp, *arguments: Any) -> list[Any]:
         if (callee := self.functions.get(op.callee.string_value())) is None:
             raise Unsupported(f"{op.callee} has no body; define it in this module")
-        results = b.call(callee, [*b.function.args[: len(self.implicit)], *arguments])
+        results = b.call(callee, [*self.implicit_arguments(op), *arguments])
         self.poll()
         return [b.extract_value(results, position) for position in range(len(op.results))]
 
     def _if(self, b: ir.IRBuilder, op: scf.IfOp, condition: Any) -> list[Any]:
-        arrivals: list[tuple[ir.Block, list[Any]]] = []
+        arrivals: list[tuple[Any, list[Any]]] = []
         with b.if_else(condition) as branches:
             for branch, region in zip(branches, op.regions, strict=True):
                 with branch:
@@ -119,8 +123,10 @@ class Emitter(ABC):
             _arrive(merged, values, block)
         return merged
 
-    def _for(self, b: ir.IRBuilder, op: scf.ForOp, *operands: Any) -> list[Any]:
+    def _for(self, b: Any, op: scf.ForOp, *operands: Any) -> list[Any]:
         lower, upper, step, *initial = operands
+        if isinstance(step, ir.Constant) and step.constant <= 0:
+            raise Unsupported(f"a loop's step must be positive, found {step.constant}")
 
         def test(state: Sequence[Any]) -> Sequence[Any]:
             return [b.icmp_signed("<", state[0], upper), *state]

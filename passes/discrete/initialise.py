@@ -9,7 +9,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from stencil_opt.contracts import Contract
 from stencil_opt.dialects import discrete, runtime, solver
 from stencil_opt.dialects.builder import Builder, constant_of
-from stencil_opt.dialects.declarations import results_of
+from stencil_opt.dialects.declarations import FieldDeclaration, results_of
 from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.symbols import declared, entry_point, name_of, nested
 from stencil_opt.passes import facts
@@ -43,20 +43,21 @@ class DiscreteInitialisePass(ModulePass):
 def _in_dependency_order(
     fields: list[discrete.FieldOp], module: ModuleOp
 ) -> list[discrete.FieldOp]:
-    reads: nx.DiGraph[discrete.FieldOp] = nx.DiGraph()
+    reads: nx.DiGraph[FieldDeclaration] = nx.DiGraph()
     reads.add_nodes_from(fields)
     for op in module.ops:
         if isinstance(op, discrete.InitialOp | discrete.BoundaryOp) and op.field in fields:
             sources = (read.field for read in nested(op, discrete.ValueOp))
             reads.add_edges_from((source, op.field) for source in sources if source in fields)
     try:
-        return list(nx.lexicographical_topological_sort(reads, key=fields.index))
+        order = list(nx.lexicographical_topological_sort(reads, key=list(reads).index))
     except nx.NetworkXUnfeasible:
         cycle = [edge[0] for edge in nx.find_cycle(reads)]
         names = " and ".join(f"@{name_of(field)}" for field in cycle)
         raise error_at(
             cycle[0], f"the starting values of {names} depend on themselves; give one outright"
         ) from None
+    return sorted(fields, key=order.index)
 
 
 def _start(b: Builder, field: discrete.FieldOp, initial: discrete.InitialOp | None) -> None:

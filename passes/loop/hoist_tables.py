@@ -76,7 +76,7 @@ def _hoist(statement: loop.StatementOp, iterator: BlockArgument) -> None:
 def _costly_factors(statement: loop.StatementOp, iterator: BlockArgument) -> list[SSAValue]:
     """The largest real expressions that vary with `iterator` alone and call a function."""
     block = statement.body.block
-    other: set[SSAValue] = set(block.args) - {iterator}
+    other: set[SSAValue] = {argument for argument in block.args if argument is not iterator}
     varying: set[SSAValue] = {iterator}
     costly: list[SSAValue] = []
     for op in block.ops:

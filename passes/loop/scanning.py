@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 import islpy as isl
 from xdsl.dialects.builtin import UnitAttr
@@ -17,8 +18,10 @@ Sums = Sequence[Value]
 Instance = Callable[[loop.StatementOp, Sequence[Value]], Sums]
 """Emits one instance of a statement, given its iterators, and returns its terms."""
 
-_Op = isl.ast_expr_op_type
-_OPERATORS: Mapping[isl.ast_expr_op_type, Callable[[Value, Value], Value]] = {
+# islpy's stubs lack the members that are named after Python keywords.
+_Op: Any = isl.ast_expr_op_type
+_Node: Any = isl.ast_node_type
+_OPERATORS: Mapping[int, Callable[[Value, Value], Value]] = {
     **dict.fromkeys((_Op.and_, _Op.and_then), operator.and_),
     **dict.fromkeys((_Op.or_, _Op.or_else), operator.or_),
     **dict.fromkeys((_Op.div, _Op.fdiv_q, _Op.pdiv_q), operator.floordiv),
@@ -118,12 +121,12 @@ class Scanner:
     def _node(self, node: isl.AstNode, sums: Sums) -> Sums:
         b = self.builder
         match node.get_type():
-            case isl.ast_node_type.block:
+            case _Node.block:
                 children = node.block_get_children()
                 for position in range(children.n_ast_node()):
                     sums = self._node(children.get_at(position), sums)
                 return sums
-            case isl.ast_node_type.if_:
+            case _Node.if_:
                 test = self._truth(node.if_get_cond())
 
                 def then() -> Sums:
@@ -132,7 +135,7 @@ class Scanner:
                 if node.if_has_else_node():
                     return b.when(test, then, lambda: self._node(node.if_get_else_node(), sums))
                 return self._when(test, then, sums)
-            case isl.ast_node_type.for_:
+            case _Node.for_:
                 return self._for(node, sums)
         label, *iterators = _arguments(node.user_get_expr())
         statement = self.nest.statement(label.get_id().get_name())

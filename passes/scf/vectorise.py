@@ -154,7 +154,7 @@ class _VectorLoop:
             vector.MaskedStoreOp(op.memref, [(first + places.start).ssa], mask.ssa, spread.ssa)
         )
 
-    def _type(self, element: Any, size: int | None = None) -> VectorType:
+    def _type(self, element: Any, size: int | None = None) -> VectorType[Any]:
         return VectorType(element, [size or self.width])
 
     def _constant(self, element: Any, numbers: Sequence[int]) -> Value:

@@ -37,7 +37,10 @@ class Entry:
 
     def load(self, sources: Sources) -> Binary | None:
         try:
-            content = self._path.read_bytes()
+            with self._path.open("rb") as file:
+                if os.fstat(file.fileno()).st_uid != os.getuid():  # Never run a stranger's code.
+                    return None
+                content = file.read()
             digest, payload = content[:_DIGEST_SIZE], content[_DIGEST_SIZE:]
             if digest != self._digest(payload):
                 return None

@@ -69,7 +69,7 @@ class _Call:
         self._host = _Host(executable.manifest, self._words)
         self._callback = _Callback(self._host.receive)
         self._words[abi.THREADS] = executable.threads
-        self._words[abi.CALLBACK] = ctypes.cast(self._callback, ctypes.c_void_p).value
+        self._words[abi.CALLBACK] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self._words[abi.BUFFERS] = self._table.ctypes.data
         self.cancel = self._host.cancel
 
