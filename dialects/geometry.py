@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from xdsl.dialects.utils import EnumAttribute
 from xdsl.ir import SpacedOpaqueSyntaxAttribute
 from xdsl.irdl import irdl_attr_definition
+from xdsl.utils import str_enum
 
 from stencil_opt.dialects.records import Record, RecordAttr, require
 
@@ -17,7 +18,7 @@ MAX_CELLS = 2**48
 MAX_ORDER = 32
 
 
-class Axis(StrEnum):
+class Axis(str_enum.StrEnum):  # The kind that `EnumAttribute` takes.
     X = auto()
     Y = auto()
     Z = auto()

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Collection
-from enum import StrEnum
+from enum import Enum
 from types import UnionType
 from typing import Any, ClassVar, TypeVar, get_args, get_origin
 
@@ -89,7 +89,7 @@ def _parse_value(parser: AttrParser, kind: Any) -> Any:
         return tuple(items)
     if issubclass(kind, Record):
         return _parse_record(parser, kind)
-    if issubclass(kind, StrEnum):
+    if issubclass(kind, Enum):
         return kind(_parse_word(parser, list(kind), "choice"))
     if kind is str:
         return parser.parse_str_literal()
@@ -108,7 +108,7 @@ def _print_value(printer: Printer, value: object) -> None:
         case tuple():
             with printer.in_square_brackets():
                 printer.print_list(value, lambda item: _print_value(printer, item))
-        case StrEnum() | int():
+        case Enum() | int():
             printer.print_string(str(value).lower())
         case str():
             printer.print_string_literal(value)

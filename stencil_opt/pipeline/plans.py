@@ -47,7 +47,8 @@ def plan(module: ModuleOp, pipeline: str, stop_at: str | None = None) -> list[Pl
     try:
         specs = list(parse_pipeline(pipeline))
     except ArgSpecParseError as error:
-        raise Error(f"cannot read the pipeline `{pipeline}`: {error.msg}") from None
+        reason = str(error).strip().splitlines()[-1].strip()
+        raise Error(f"cannot read the pipeline `{pipeline}`: {reason}") from None
     contracts = our_contracts()
     present = observe(module, contracts.values())
     if len(specs) == 1 and specs[0].name == "auto":
