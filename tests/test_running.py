@@ -217,3 +217,11 @@ def test_code_for_each_processor_uses_its_vectors(demo, machine, instructions, m
     ]
     for instruction in instructions:
         assert re.search(instruction, "".join(texts)), instruction
+
+
+def test_a_processor_without_extensions_gives_the_same_bits(demo, monkeypatch):
+    settings = QUIET | {"solver_smoother_coloring": "red-black"}
+    expected = so.compile(demo, set=settings).run().fields["u"]
+    plain = Machine(Machine.host().triple, "generic", "")
+    monkeypatch.setattr(Machine, "host", lambda: plain)
+    assert_array_equal(so.compile(demo, set=settings).run().fields["u"], expected)
