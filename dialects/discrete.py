@@ -34,7 +34,7 @@ from stencil_opt.dialects.geometry import (
     Placement,
     Side,
 )
-from stencil_opt.dialects.records import Record, RecordAttr, require
+from stencil_opt.dialects.records import Record, RecordAttr, counted, require
 from stencil_opt.dialects.stencils import StencilAttr
 from stencil_opt.dialects.symbols import resolve
 
@@ -251,7 +251,7 @@ class ValueOp(declarations.Read):
         slots = self.field.holding.data.slots
         require(
             abs(access.later) < slots,
-            f"reading {access.later} steps later needs {abs(access.later) + 1} slots, "
+            f"reading {counted(access.later, 'step')} later needs {abs(access.later) + 1} slots, "
             f"but {self.source} has {slots}",
         )
 
@@ -363,7 +363,8 @@ class EqualsOp(declarations.Equals):
 
 
 def _verify_offset(offset: Sequence[int | Fraction], rank: int) -> None:
-    require(len(offset) == rank, f"an offset on a {rank}D grid has {rank} entries")
+    entries = counted(rank, "entry", "entries")
+    require(len(offset) == rank, f"an offset on a {rank}D grid has {entries}")
     require(max(map(abs, offset)) <= MAX_REACH, f"an offset reaches at most {MAX_REACH} cells")
 
 

@@ -34,6 +34,11 @@ def require(condition: object, message: str) -> None:
         raise VerifyException(message)
 
 
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1 value`, `2 values`"""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
 class RecordAttr(Data[R]):
     """Keys with a default may be left out, and so may the brackets if all are."""
 

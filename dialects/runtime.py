@@ -24,7 +24,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Pure
 
-from stencil_opt.dialects.records import Record, RecordAttr, require
+from stencil_opt.dialects.records import Record, RecordAttr, counted, require
 from stencil_opt.runtime.manifest import PLACEHOLDER
 
 NUMBER = AnyOf.get(f64, IndexType())
@@ -119,7 +119,8 @@ class Message(IRDLOperation, ABC):
         expected = len(PLACEHOLDER.findall(self.text.data))
         require(
             expected == len(self.values),
-            f"the text has {expected} placeholders, but {len(self.values)} values follow",
+            f"the text has {counted(expected, 'placeholder')}, "
+            f"but comes with {counted(len(self.values), 'value')}",
         )
 
 

@@ -7,7 +7,7 @@ from xdsl.ir import Attribute, Operation, Region, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 
-from stencil_opt.dialects.records import require
+from stencil_opt.dialects.records import counted, require
 
 
 def parse_iterators(parser: Parser) -> list[Parser.Argument]:
@@ -44,10 +44,11 @@ def verify_body(body: Region, iterators: int, terminator: type[Operation], sums:
     """A block over index arguments that yields one `f64` term for each of the op's sums."""
     require(
         body.block.arg_types == (IndexType(),) * iterators,
-        f"expected {iterators} iterators, found {len(body.block.args)}",
+        f"expected {counted(iterators, 'iterator')}, found {len(body.block.args)}",
     )
     last = body.block.last_op
     require(
         isinstance(last, terminator) and last.operand_types == (f64,) * sums,
-        f"the body must end in `{terminator.name}` with {sums} values, one for each result",
+        f"the body must end in `{terminator.name}` with {counted(sums, 'value')}, "
+        "one for each result",
     )

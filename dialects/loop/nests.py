@@ -48,7 +48,7 @@ from stencil_opt.dialects import syntax
 from stencil_opt.dialects.declarations import is_scalar_arithmetic
 from stencil_opt.dialects.loop.arrays import ArrayOp
 from stencil_opt.dialects.loop.indices import is_affine, spell
-from stencil_opt.dialects.records import Record, RecordAttr, require
+from stencil_opt.dialects.records import Record, RecordAttr, counted, require
 from stencil_opt.dialects.symbols import resolve
 
 Relation = TypeVar("Relation", isl.Set, isl.UnionMap)
@@ -199,8 +199,8 @@ class NestOp(IRDLOperation):
         vectors = isl.UnionSet(f"{{ [{', '.join(f'd{i}' for i in range(len(schedule.marks)))}] }}")
         require(
             order.range().is_subset(vectors),
-            f"the schedule must map to unnamed vectors with one entry for each of its "
-            f"{len(schedule.marks)} marks",
+            f"the schedule must map to unnamed vectors with one entry for each mark; "
+            f"it has {counted(len(schedule.marks), 'mark')}",
         )
         instances = isl.UnionSet("{ }")
         for statement in self.statements:
@@ -341,7 +341,8 @@ class Access(IRDLOperation, ABC):
         expected = self.array.extent.data.index_count
         require(
             len(self.indices) == expected,
-            f"{self.symbol} takes {expected} indices, found {len(self.indices)}",
+            f"{self.symbol} takes {counted(expected, 'index', 'indices')}, "
+            f"found {len(self.indices)}",
         )
         require(
             all(map(is_affine, self.indices)) and self.map.data.num_symbols == len(self.variables),

@@ -26,7 +26,7 @@ from xdsl.traits import HasAncestor
 
 from stencil_opt.dialects import discrete
 from stencil_opt.dialects.declarations import OfField, verify_pointwise
-from stencil_opt.dialects.records import Record, RecordAttr, require
+from stencil_opt.dialects.records import Record, RecordAttr, counted, require
 from stencil_opt.dialects.symbols import name_of, resolve
 
 
@@ -152,7 +152,7 @@ class AssignOp(OnLevel):
         later, slots = self.sweep.data.later, self.field.holding.data.slots
         require(
             abs(later) < slots,
-            f"writing {later} steps later needs {abs(later) + 1} slots, "
+            f"writing {counted(later, 'step')} later needs {abs(later) + 1} slots, "
             f"but {self.target} has {slots}",
         )
 

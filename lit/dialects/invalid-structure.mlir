@@ -87,3 +87,33 @@ func.func @main() {
   discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
   func.return
 }
+
+// -----
+
+func.func @main() {
+  // CHECK: :[[# @LINE + 1]]:3: error: this number does not fit in 64 bits
+  %n = arith.constant 99999999999999999999 : index
+  func.return
+}
+
+// -----
+
+func.func @f(%l: index) {
+  // CHECK: :[[# @LINE + 1]]:3: error:
+  %n = loop.table %l in [99999999999999999999]
+  func.return
+}
+
+// -----
+
+func.func @main() {
+  // CHECK: :[[# @LINE + 1]]:3: error: this region is empty; it needs at least its terminator
+  "parallel.single"() ({}) : () -> ()
+  func.return
+}
+
+// -----
+
+// CHECK: error: the text ends too soon; is a bracket still open?
+func.func @main() {
+  func.return

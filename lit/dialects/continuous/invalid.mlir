@@ -198,3 +198,10 @@ continuous.initial @u {
   %v = continuous.time_derivative @u
   continuous.yield %v
 }
+
+// -----
+
+discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
+discrete.field @u on @G
+// CHECK: :[[# @LINE + 1]]:1: error: @u is a `discrete.field`, so this must be a `discrete` op too
+continuous.boundary @u <kind = dirichlet>

@@ -35,7 +35,7 @@ discrete.initial @u {
 discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
 discrete.field @u on @G
 discrete.initial @u {
-  // CHECK: :[[# @LINE + 1]]:3: error: reading 1 steps later needs 2 slots, but @u has 1
+  // CHECK: :[[# @LINE + 1]]:3: error: reading 1 step later needs 2 slots, but @u has 1
   %v = discrete.value @u <later = 1>
   discrete.yield %v
 }
@@ -45,7 +45,7 @@ discrete.initial @u {
 discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
 discrete.field @u on @G
 discrete.initial @u {
-  // CHECK: :[[# @LINE + 1]]:3: error: an offset on a 1D grid has 1 entries
+  // CHECK: :[[# @LINE + 1]]:3: error: an offset on a 1D grid has 1 entry
   %v = discrete.value @u <offset = [0, 1]>
   discrete.yield %v
 }
@@ -96,4 +96,21 @@ discrete.operator @A on @G {
   // CHECK: :[[# @LINE + 1]]:3: error: an operator cannot apply another; write its stencils out
   %w = discrete.apply @A(%v)
   discrete.yield %w
+}
+
+// -----
+
+continuous.domain @G <lower = [0.0], upper = [1.0], cells = [4]>
+continuous.function @u on @G <at = node>
+// CHECK: :[[# @LINE + 1]]:1: error: @u is a `continuous.function`, so this must be a `continuous` op too
+discrete.initial @u {
+  %x = discrete.coordinate x
+  discrete.yield %x
+}
+
+// -----
+
+func.func @f(%v: f64) {
+  // CHECK: :[[# @LINE + 1]]:3: error: `discrete.yield` ends only a pointwise region
+  discrete.yield %v
 }

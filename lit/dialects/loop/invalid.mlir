@@ -108,7 +108,7 @@ func.func @main() {
 // -----
 
 func.func @main() {
-  // CHECK: :[[# @LINE + 1]]:3: error: the schedule must map to unnamed vectors with one entry for each of its 1 marks
+  // CHECK: :[[# @LINE + 1]]:3: error: the schedule must map to unnamed vectors with one entry for each mark; it has 1 mark
   loop.nest schedule <map = "{ S[i] -> [i, 0] }", marks = [sequential]> {
     loop.statement (%i) in "{ S[i] : 0 <= i < 4 }" {
       loop.yield
@@ -191,7 +191,7 @@ func.func @main() {
 
 func.func @main() {
   loop.nest {
-    // CHECK: :[[# @LINE + 1]]:5: error: expected 1 iterators, found 2
+    // CHECK: :[[# @LINE + 1]]:5: error: expected 1 iterator, found 2
     loop.statement (%i, %j) in "{ S[i] : 0 <= i < 4 }" {
       loop.yield
     }
@@ -203,7 +203,7 @@ func.func @main() {
 
 func.func @main() {
   %sum = loop.nest -> f64 {
-    // CHECK: :[[# @LINE + 1]]:5: error: the body must end in `loop.yield` with 1 values, one for each result
+    // CHECK: :[[# @LINE + 1]]:5: error: the body must end in `loop.yield` with 1 value, one for each result
     loop.statement (%i) in "{ S[i] : 0 <= i < 4 }" {
       loop.yield
     }
@@ -239,7 +239,7 @@ loop.array @a <shapes = [[4]]>
 func.func @main() {
   loop.nest {
     loop.statement (%i) in "{ S[i] : 0 <= i < 4 }" {
-      // CHECK: :[[# @LINE + 1]]:7: error: @a takes 1 indices, found 2
+      // CHECK: :[[# @LINE + 1]]:7: error: @a takes 1 index, found 2
       %v = loop.load @a[%i, 0]
       loop.yield
     }
@@ -287,4 +287,11 @@ func.func @main(%l: index) {
     }
   }
   func.return
+}
+
+// -----
+
+func.func @f(%v: f64) {
+  // CHECK: :[[# @LINE + 1]]:3: error: `loop.yield` ends only a statement
+  loop.yield
 }

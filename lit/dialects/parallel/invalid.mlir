@@ -17,7 +17,7 @@ func.func @main(%n: index) {
 // -----
 
 func.func @main() {
-  // CHECK: :[[# @LINE + 1]]:3: error: the body must end in `parallel.yield` with 1 values, one for each result
+  // CHECK: :[[# @LINE + 1]]:3: error: the body must end in `parallel.yield` with 1 value, one for each result
   %sum = parallel.single -> f64 { parallel.yield }
   func.return
 }
@@ -31,4 +31,11 @@ func.func @main() {
     parallel.yield
   }
   func.return
+}
+
+// -----
+
+func.func @f(%v: f64) {
+  // CHECK: :[[# @LINE + 1]]:3: error: this ends only a `parallel` op
+  parallel.yield
 }

@@ -28,7 +28,15 @@ func.func @main() {
 // -----
 
 func.func @main(%n: index) {
-  // CHECK: :[[# @LINE + 1]]:3: error: the text has 2 placeholders, but 1 values follow
+  // CHECK: :[[# @LINE + 1]]:3: error: the text has 2 placeholders, but comes with 1 value
   runtime.print "{} of {}" (%n : index)
+  func.return
+}
+
+// -----
+
+func.func @main() {
+  // CHECK: :[[# @LINE + 1]]:3: error: the value must have the result's type
+  %p = "runtime.parameter"() <{key = "p", value = 1 : index}> : () -> f64
   func.return
 }

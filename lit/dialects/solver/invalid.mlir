@@ -128,7 +128,7 @@ func.func @main(%l: index, %v: f64) {
 discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
 discrete.field @u on @G
 func.func @main(%l: index, %v: f64) {
-  // CHECK: :[[# @LINE + 1]]:3: error: writing 1 steps later needs 2 slots, but @u has 1
+  // CHECK: :[[# @LINE + 1]]:3: error: writing 1 step later needs 2 slots, but @u has 1
   solver.assign @u level %l <later = 1> { discrete.yield %v }
   func.return
 }
@@ -171,5 +171,23 @@ discrete.operator @A on @G {
 func.func @main(%l: index) {
   // CHECK: :[[# @LINE + 1]]:3: error: the number of sweeps cannot be negative
   solver.smooth @A * @u = @b scratch @r level %l sweeps -1
+  func.return
+}
+
+// -----
+
+continuous.domain @G <lower = [0.0], upper = [1.0], cells = [4]>
+continuous.function @u on @G <at = node>
+func.func @f(%l: index) {
+  // CHECK: :[[# @LINE + 1]]:3: error: no discrete field is named @u; there are none
+  solver.apply_boundary @u level %l
+  func.return
+}
+
+// -----
+
+func.func @f(%dt: f64, %n: index) {
+  // CHECK: :[[# @LINE + 1]]:3: error: each unknown takes exactly one equation
+  "solver.evolve"(%dt, %n) <{unknowns = [], equations = []}> : (f64, index) -> ()
   func.return
 }
