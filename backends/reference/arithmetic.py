@@ -39,6 +39,11 @@ def _elementwise(function: Callable[..., float], arity: int) -> Callable[..., An
     return lambda *operands: np.float64(mapped(*operands))
 
 
+def _maximum(a: Any, b: Any) -> Any:
+    """Unlike NumPy's, it takes -0.0 to be less than 0.0."""
+    return np.where((a == 0) & (b == 0), a + b, np.maximum(a, b))[()]
+
+
 def _unsigned(value: Any) -> Any:
     return value.view(f"u{value.itemsize}")
 
@@ -66,8 +71,8 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "arith.mulf": operator.mul,
     "arith.divf": operator.truediv,
     "arith.negf": operator.neg,
-    "arith.maximumf": np.maximum,
-    "arith.minimumf": np.minimum,
+    "arith.maximumf": _maximum,
+    "arith.minimumf": lambda a, b: -_maximum(-a, -b),
     "arith.maxnumf": np.fmax,
     "arith.minnumf": np.fmin,
     "arith.addi": operator.add,

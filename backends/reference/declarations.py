@@ -28,7 +28,8 @@ def declare_fields(module: ModuleOp) -> dict[str, Field]:
             levels, holding = op.levels, op.holding.data
         else:
             levels, holding = range(op.mesh.max_level, op.mesh.max_level + 1), discrete.Holding()
-            for order, is_interpolated in _differentiations(module, op):
+            needs = (*_differentiations(module, op), *_reads_on_walls(module, op))
+            for order, is_interpolated in needs:
                 walls = {
                     side: _accurate(walls.get(side), side in op.boundaries, order, is_interpolated)
                     for side in op.mesh.sides
@@ -62,6 +63,14 @@ def _differentiations(module: ModuleOp, function: FieldDeclaration) -> Iterator[
             ]
             if shifts:
                 yield op.scheme.data.order, not any(map(is_whole, shifts))
+
+
+def _reads_on_walls(module: ModuleOp, function: FieldDeclaration) -> Iterator[tuple[int, bool]]:
+    """The same for each condition that reads the function, since a wall runs on into corners."""
+    for op in declared(module, continuous.BoundaryOp):
+        if any(read.field is function for read in nested(op, Read)):
+            orders = (order - 1 for order, _ in _differentiations(module, op.field))
+            yield max([op.closure.data.order, *orders]), False
 
 
 def _accurate(wall: Wall | None, is_declared: bool, order: int, is_interpolated: bool) -> Wall:

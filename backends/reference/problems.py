@@ -1,6 +1,7 @@
 """`solver.solve` and `solver.evolve`, by what they mean and not by an algorithm."""
 
 import dataclasses
+from collections.abc import Mapping
 
 import numpy as np
 from xdsl.ir import Region
@@ -9,6 +10,7 @@ from stencil_opt.backends.reference.boundaries import apply_conditions
 from stencil_opt.backends.reference.fields import Field
 from stencil_opt.backends.reference.matrices import ROUNDING, LinearProblem
 from stencil_opt.backends.reference.pointwise import Fields, Place
+from stencil_opt.backends.reference.start import in_dependency_order, reads
 from stencil_opt.dialects import solver
 from stencil_opt.dialects.declarations import EquationDeclaration
 from stencil_opt.dialects.symbols import resolve
@@ -32,30 +34,48 @@ def evolve(op: solver.EvolveOp, fields: Fields, dt: float, steps: int) -> list[s
         unknown.string_value(): resolve(op, equation, EquationDeclaration).body
         for unknown, equation in op.problems
     }
-    histories = {name: _with_history(fields[name]) for name in equations}
+    histories = {name: _with_history(fields[name]) for name in _involved(fields, equations)}
+
+    def move_walls(step: int, time: float) -> None:
+        for field in histories.values():
+            apply_conditions(histories, field, field.finest, step, time)
+
+    move_walls(0, 0.0)
     for n in range(steps):
-        for name, field in histories.items():
+        for name, equation in equations.items():
+            field = histories[name]
             interior = field.interior(field.finest)
-            place = Place({**fields, **histories}, field, field.finest, interior, 0, n * dt, dt)
+            place = Place(histories, field, field.finest, interior, 0, n * dt, dt)
             written = (1, -1) if n == 0 else (1,)
-            _solve_pointwise(equations[name], place, written)
+            _solve_pointwise(equation, place, written)
             for step in written:
-                apply_conditions(place.fields, field, field.finest, step, (n + 1) * dt)
+                apply_conditions(histories, field, field.finest, step, (n + 1) * dt)
+        move_walls(1, (n + 1) * dt)
         for field in histories.values():
             _advance(field)
     for name, field in histories.items():
         fields[name].padded(field.finest)[...] = field.padded(field.finest)
     return [
         f"`{name}` is no longer finite"
-        for name, field in histories.items()
-        if not np.isfinite(field.values(field.finest)).all()
+        for name in equations
+        if not np.isfinite(fields[name].values(fields[name].finest)).all()
     ]
+
+
+def _involved(fields: Fields, equations: Mapping[str, Region]) -> list[str]:
+    """The fields that the equations depend on, each after those that its conditions read."""
+    names = set(equations).union(*(reads(fields[u], body) for u, body in equations.items()))
+    for _ in fields:  # Often enough for any chain of them.
+        names.update(*(reads(fields[name]) for name in names))
+    return in_dependency_order(fields, {name: reads(fields[name]) for name in sorted(names)})
 
 
 def _with_history(field: Field) -> Field:
     """A copy in which no two steps that an equation can read share a slot."""
     slots = 2 * field.slots + 1
-    arrays = {(field.finest, slot): field.padded(field.finest).copy() for slot in range(slots)}
+    arrays = {
+        (level, slot): field.padded(level).copy() for level in field.levels for slot in range(slots)
+    }
     return dataclasses.replace(field, slots=slots, arrays=arrays)
 
 

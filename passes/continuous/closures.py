@@ -30,28 +30,34 @@ def close_boundaries(module: ModuleOp) -> None:
                 sides[field].update(side for axis in op.axes for side in Side.of(axis))
 
     evolving = {u for evolve in nested(module, solver.EvolveOp) for u in evolve.unknowns}
+    for field in sides:
+        if reference(field) in evolving and (bare := _bare(field, sides[field])):
+            raise error_at(
+                field,
+                f"@{name_of(field)} has no boundary condition on {', '.join(bare)}; "
+                f"add `continuous.boundary @{name_of(field)} <kind = dirichlet>`",
+            )
+
+    differentiated = dict(orders)
     for boundary in declared(module, continuous.BoundaryOp):
         # The corner ghosts of one function need the ghosts of those that its condition reads.
-        order = max(boundary.closure.data.order, orders.get(boundary.field, 0) - 1)
+        order = max(boundary.closure.data.order, differentiated.get(boundary.field, 0) - 1)
         for field in (read.field for read in nested(boundary, Read)):
-            if reference(field) not in evolving:
-                orders[field] = max(orders[field], order)
-                sides[field].update(field.mesh.sides)
+            orders[field] = max(orders[field], order)
+            sides[field].update(field.mesh.sides)
 
     for field, order in orders.items():
         for boundary in set(field.boundaries.values()):
             boundary.closure = ClosureAttr(_raised(boundary.closure.data, order))
-        if bare := tuple(side for side in Side if side in sides[field] - set(field.boundaries)):
-            if reference(field) in evolving:
-                raise error_at(
-                    field,
-                    f"@{name_of(field)} has no boundary condition on {', '.join(bare)}; "
-                    f"add `continuous.boundary @{name_of(field)} <kind = dirichlet>`",
-                )
+        if bare := _bare(field, sides[field]):
             closure = Closure(Condition.EXTRAPOLATE, order, bare)
             boundary = continuous.BoundaryOp(name_of(field), closure)
             boundary.location = field.location
             module.body.block.insert_op_after(boundary, field)
+
+
+def _bare(field: FieldDeclaration, sides: set[Side]) -> tuple[Side, ...]:
+    return tuple(side for side in Side if side in sides and side not in field.boundaries)
 
 
 def _raised(closure: Closure, order: int) -> Closure:

@@ -9,7 +9,7 @@ from stencil_opt.dialects import discrete, solver
 from stencil_opt.dialects.builder import Builder, Operand, Value
 from stencil_opt.dialects.discrete import Access, FieldOp
 from stencil_opt.dialects.geometry import Closure, Side
-from stencil_opt.dialects.symbols import declare, name_of
+from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes.expressions import without_dead_code
 
 Formula = Callable[[], Operand]
@@ -101,3 +101,14 @@ def declare_temporary(
 
 def closures_of(field: FieldOp) -> dict[Side, Closure]:
     return {side: boundary.closure.data for side, boundary in field.boundaries.items()}
+
+
+def wall_sources(field: FieldOp) -> list[FieldOp]:
+    """The fields that its boundary values read."""
+    return [r.field for wall in field.boundaries.values() for r in nested(wall, discrete.ValueOp)]
+
+
+def has_moving_walls(field: FieldOp) -> bool:
+    """Whether its conditions can go out of force while nothing writes to it."""
+    moving = discrete.TimeOp | discrete.ValueOp
+    return any(isinstance(op, moving) for wall in field.boundaries.values() for op in wall.walk())

@@ -14,7 +14,7 @@ from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.solver import System
 from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes import facts
-from stencil_opt.passes.solver.algebra import Algebra, closures_of
+from stencil_opt.passes.solver.algebra import Algebra, closures_of, has_moving_walls
 from stencil_opt.passes.solver.defect_correction import correct_defect
 from stencil_opt.passes.solver.hierarchy import Hierarchy
 from stencil_opt.passes.solver.reporting import report_iteration, report_start, say
@@ -71,6 +71,8 @@ class _Multigrid:
             report_iteration(b, report, count + 1, norm, before)
             return count + 1, norm
 
+        if has_moving_walls(problem.unknown):
+            b.insert(solver.ApplyBoundaryOp(problem.unknown, finest.level.ssa))
         first = residual_norm()
         report_start(b, report, first)
         target = (first * stop.reduction).at_least(stop.threshold).named("target")

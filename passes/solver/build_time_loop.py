@@ -1,6 +1,8 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
+import networkx as nx
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
@@ -15,7 +17,7 @@ from stencil_opt.dialects.symbols import name_of, nested, resolve
 from stencil_opt.passes import facts
 from stencil_opt.passes.discrete.expansion import Expansion
 from stencil_opt.passes.expressions import KNOWN, subtract
-from stencil_opt.passes.solver.algebra import Algebra
+from stencil_opt.passes.solver.algebra import Algebra, has_moving_walls, wall_sources
 from stencil_opt.passes.solver.reporting import say
 
 
@@ -47,12 +49,14 @@ class _TimeLoop:
             resolve(op, u, FieldOp): resolve(op, e, EquationOp) for u, e in op.problems
         }
         self.reads = [read for e in self.equations.values() for read in nested(e, discrete.ValueOp)]
-        self.fields = list(dict.fromkeys(read.field for read in self.reads))
+        self.fields = _with_wall_sources(read.field for read in self.reads)
         self._require_explicit()
 
     def run(self) -> None:
         b, steps = self.builder, self.steps
         for field in self.fields:
+            if has_moving_walls(field):
+                self._apply_boundary(field, b(0), b(0.0))
             # Whichever slot a step reads, it finds what the equations never write.
             for slot in range(1, field.holding.data.slots):
                 self._copy(field, step=b(0), later=slot, time=b(0.0))
@@ -61,15 +65,17 @@ class _TimeLoop:
             b.when(steps > 0, lambda: self._step(b(0), at_rest=True, checked=True))
         b.loop(first, steps - 1, lambda step: self._step(step.named("step")))
         b.when(steps > first, lambda: self._step(steps - 1, checked=True))
-        for field in self.equations:
-            self._rewind(field)
+        for field in self.fields:
+            if field in self.equations or has_moving_walls(field):
+                self._rewind(field)
 
     def _step(self, step: Value, *, at_rest: bool = False, checked: bool = False) -> None:
         for unknown, equation in self.equations.items():
             with self.builder.at(equation.location):
                 self._advance(unknown, step, at_rest, checked)
         for field in self.fields:
-            if field not in self.equations and _has_moving_walls(field):
+            # An unknown's walls may have read another field's before those had moved.
+            if wall_sources(field) if field in self.equations else has_moving_walls(field):
                 self._apply_boundary(field, step + 1, (step + 1).as_real() * self.dt)
 
     def _advance(self, unknown: FieldOp, step: Value, at_rest: bool, checked: bool) -> None:
@@ -79,7 +85,9 @@ class _TimeLoop:
         assign = solver.AssignOp(unknown, on.level.ssa, body, sweep, step=step.ssa, checked=checked)
         b.insert(assign)
         time = (step + 1).as_real() * self.dt
-        self._apply_boundary(unknown, step + 1, time, interior_only=not _has_moving_walls(unknown))
+        self._apply_boundary(unknown, step + 1, time, interior_only=not has_moving_walls(unknown))
+        if at_rest and self._others_look_back_at(unknown):
+            self._copy(unknown, step + 1, later=-2, time=time)
         if assign.check is not None:
             text = (
                 f"`{runtime.as_text(name_of(unknown))}` is no longer finite after {{}} steps; "
@@ -87,6 +95,14 @@ class _TimeLoop:
             )
             failed = ~b(assign.check).is_finite()
             b.when(failed, lambda: say(b, text, step + 1, self.dt, op=runtime.FailOp))
+
+    def _others_look_back_at(self, unknown: FieldOp) -> bool:
+        """With two slots the step before is the step after, and needs no copy."""
+        own = self.equations[unknown]
+        return unknown.holding.data.slots > 2 and any(
+            read.field is unknown and read.access.data.later < 0 and read.holder is not own
+            for read in self.reads
+        )
 
     def _next_value(self, unknown: FieldOp, time: Value, at_rest: bool) -> Value:
         """At rest, the step before the first equals the one after it, and is as unknown."""
@@ -151,6 +167,13 @@ class _TimeLoop:
                     )
 
 
-def _has_moving_walls(field: FieldOp) -> bool:
-    moving = discrete.TimeOp | discrete.ValueOp
-    return any(isinstance(op, moving) for b in field.boundaries.values() for op in b.walk())
+def _with_wall_sources(fields: Iterable[FieldOp]) -> list[FieldOp]:
+    """These and the fields that their walls read, each after those that it reads."""
+    reads: nx.DiGraph[FieldOp] = nx.DiGraph()
+    pending = list(fields)
+    reads.add_nodes_from(pending)
+    for field in pending:
+        sources = wall_sources(field)
+        pending += (source for source in sources if source not in reads)
+        reads.add_edges_from((field, source) for source in sources)
+    return list(nx.dfs_postorder_nodes(reads))
