@@ -94,18 +94,16 @@ class _VectorLoop:
         if isinstance(op, memref.StoreOp):
             self._store(op)
         elif isinstance(op, memref.LoadOp):
-            self.vectors[op.res] = self._load(op)
-        elif (result := op.results[0]) in self.lanes.ramps or self._is_uniform(op):
+            if op.res in self.lanes.varying:
+                self.vectors[op.res] = self._load(op)
+            else:
+                self.scalars[op.res] = self._load_first_lane(op)
+        elif (result := op.results[0]) in self.lanes.ramps or result not in self.lanes.varying:
             self.scalars[result] = b.copy(op, [self._scalar(value) for value in op.operands])
         else:
             operands = [self._vector(value) for value in op.operands]
             kind = self._type(result.type)
             self.vectors[result] = b.compute(type(op), operands, kind, op.properties)
-
-    def _is_uniform(self, op: Operation) -> bool:
-        return not any(
-            value in self.lanes.varying or value in self.vectors for value in op.operands
-        )
 
     def _scalar(self, value: SSAValue) -> Value:
         return self.scalars[value] if value in self.scalars else self.builder(value)
@@ -119,11 +117,15 @@ class _VectorLoop:
         offsets = self._constant(value.type, self.lanes.offsets(value))
         return spread + offsets
 
+    def _load_first_lane(self, op: memref.LoadOp) -> Value:
+        b, (index,) = self.builder, op.indices
+        return b(b.insert(memref.LoadOp.get(op.memref, [self._scalar(index).ssa])).res)
+
     def _load(self, op: memref.LoadOp) -> Value:
         b, (index,) = self.builder, op.indices
         offsets, first = self.lanes.offsets(index), self._scalar(index)
         if (span := offsets[-1] + 1) == 1:
-            return self._broadcast(b(b.insert(memref.LoadOp.get(op.memref, [first.ssa])).res))
+            return self._broadcast(self._load_first_lane(op))
         # One window, or two that overlap, of a size that the machine loads well.
         size = 1 << span.bit_length() - 1
         kind = self._type(op.res.type, size)
