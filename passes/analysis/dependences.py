@@ -69,6 +69,11 @@ class Dependences:
     def check(self, schedule: Schedule) -> None:
         if (broken := self.violated_by(schedule)) is None:
             return
+        fault, remedy = "may run them at the same time", "mark that dimension sequential"
+        in_order = Schedule(schedule.map, (Mark.SEQUENTIAL,) * len(schedule.marks))
+        if swapped := self.violated_by(in_order):
+            broken = swapped
+            fault, remedy = "runs them the other way round", "reorder or skew it, or leave it out"
         pairs = broken.pairs.get_map_list().get_at(0)
         parameters, point = smallest_point(pairs.wrap().flatten())
         split = pairs.dim(isl.dim_type.in_)
@@ -79,10 +84,6 @@ class Dependences:
                 (isl.dim_type.out, point[split:]),
             )
         )
-        in_order = Schedule(schedule.map, (Mark.SEQUENTIAL,) * len(schedule.marks))
-        fault, remedy = "runs them the other way round", "reorder or skew it, or leave it out"
-        if self.violated_by(in_order) is None:
-            fault, remedy = "may run them at the same time", "mark that dimension sequential"
         raise DependenceError(
             f"{first} {broken.first} an element of @{name_of(broken.array)} that {second} then "
             f"{broken.second}{describe_parameters(parameters)}, but the schedule {fault}; {remedy}",
