@@ -54,11 +54,17 @@ class _LocatingParser(Parser):
             return super()._get_op_by_name(name)
         except ParseError:
             hint = suggestion(name, (op.name for op in self.ctx.loaded_ops))
+            if "." not in name:
+                hint = "this is read as IR, so ExaSlang must be in a file named `*.exa1`"
             start = self.lexer.input.content.rfind(name, 0, self.pos)
             self.raise_error(f"unknown op `{name}`; {hint}", start)
 
 
 def parse_mlir(context: Context, text: str, file: str) -> ModuleOp:
+    if not text.strip():
+        raise Error(
+            "the input is empty; a program needs `func.func @main() { ... }`", Location(file, 1, 1)
+        )
     try:
         return _LocatingParser(context, text, file).parse_module()
     except ParseError as error:
@@ -79,7 +85,7 @@ def set_parameters(module: ModuleOp, overrides: Mapping[str, object]) -> None:
         for op in matching:
             is_real = op.result.type == f64
             try:
-                text = str(value)
+                text = str(value).removesuffix(".0")
                 op.value = (
                     FloatAttr(float(text), f64) if is_real else IntegerAttr(int(text), IndexType())
                 )

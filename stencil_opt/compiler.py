@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import DiagnosticException
 
+from stencil_opt.arguments import as_overrides, as_paths
 from stencil_opt.dialects.verification import verify
 from stencil_opt.errors import Error
 from stencil_opt.files import STDIN, Sources
@@ -29,13 +30,15 @@ def parse(*paths: str | os.PathLike[str], set: Mapping[str, object] | None = Non
     `set` overrides knowledge keys and program parameters.
     """
     sources = Sources()
-    module = read([os.fspath(path) for path in paths], sources, set or {})
+    module = read(as_paths(paths), sources, as_overrides(set))
     sources.show_notes()
     return module
 
 
 def lower(module: ModuleOp, pipeline: str = "auto", *, stop_at: str | None = None) -> ModuleOp:
     """A copy of `module` after a pipeline: `auto`, or a list of passes, which is checked first."""
+    if not isinstance(module, ModuleOp) or not isinstance(pipeline, str):
+        raise Error('`lower` takes a module and a string, as in `lower(parse(path), "auto")`')
     with nesting_limit():
         verify(module)
         lowered = module.clone()
@@ -60,12 +63,8 @@ def read(paths: Sequence[str], sources: Sources, overrides: Mapping[str, object]
     return module
 
 
-def adopt(program: Sequence[object], overrides: Mapping[str, object]) -> tuple[ModuleOp, str]:
+def adopt(module: ModuleOp, overrides: Mapping[str, object]) -> tuple[ModuleOp, str]:
     """A checked copy of the caller's module with its parameters set, and its full text."""
-    module = program[0]
-    if len(program) != 1 or not isinstance(module, ModuleOp):
-        found = ", ".join(type(part).__name__ for part in program)
-        raise Error(f"a program is the paths of its files, or one xDSL module; got {found}")
     with nesting_limit():
         verify(module)
         set_parameters(copy := module.clone(), overrides)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from stencil_opt.arguments import as_overrides, as_paths
 from stencil_opt.files import Sources
 from stencil_opt.runtime.cache import Entry
 from stencil_opt.runtime.execution import Binary, Executable
@@ -47,11 +48,11 @@ def compile(
     `set` overrides knowledge keys and program parameters. `threads` defaults to
     `STENCIL_OPT_THREADS`, then `OMP_NUM_THREADS`, then the cores that this process may use.
     """
-    team = thread_count(threads)
-    paths = [os.fspath(part) for part in program if isinstance(part, str | os.PathLike)]
-    if len(paths) == len(program):
-        return Program(build_files(paths, Sources(), set or {}), team)
-    return Program(_build_module(program, set or {}), team)
+    team, overrides = thread_count(threads), as_overrides(set)
+    # Not `isinstance`, which would load xDSL for a program that is in the cache.
+    if len(program) == 1 and getattr(type(program[0]), "name", None) == "builtin.module":
+        return Program(_build_module(cast("ModuleOp", program[0]), overrides), team)
+    return Program(build_files(as_paths(program), Sources(), overrides), team)
 
 
 def build_files(paths: Sequence[str], sources: Sources, overrides: Mapping[str, object]) -> Binary:
@@ -63,10 +64,10 @@ def build_files(paths: Sequence[str], sources: Sources, overrides: Mapping[str, 
     return _build([(path, sources.read(path)) for path in paths], read, sources, overrides)
 
 
-def _build_module(program: Sequence[object], overrides: Mapping[str, object]) -> Binary:
+def _build_module(original: ModuleOp, overrides: Mapping[str, object]) -> Binary:
     from stencil_opt import compiler
 
-    module, text = compiler.adopt(program, overrides)
+    module, text = compiler.adopt(original, overrides)
     return _build(text, lambda: module, Sources(), overrides)
 
 

@@ -87,6 +87,21 @@ def test_wrong_arrays_are_refused(plate, arrays, message):
         plate().run(**arrays)
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda path: so.lower(path), r"lower\(parse\(path\)"),
+        (lambda path: so.lower(so.parse(path), ["auto"]), "a module and a string"),
+        (lambda path: so.parse(so.parse(path)), "expected the paths.*got ModuleOp"),
+        (lambda path: so.compile([path]), "one per argument; got list"),
+        (lambda path: so.compile(path, set="maxLevel=3"), "takes a dictionary"),
+    ],
+)
+def test_wrong_arguments_are_refused(demo, call, message):
+    with pytest.raises(so.Error, match=message):
+        call(demo)
+
+
 def test_a_missed_tolerance_raises_with_the_fields(demo):
     with pytest.raises(so.ConvergenceError, match="after 2 iterations") as caught:
         so.compile(demo, set=QUIET | {"solver_maxNumIts": 2}).run()
@@ -179,6 +194,23 @@ def test_ctrl_c_ends_an_endless_run_and_the_program_stays_usable(write, heat, th
     spent = time.process_time()
     time.sleep(0.3)
     assert time.process_time() - spent < 0.15  # No thread is still at work.
+
+
+def test_ctrl_c_ends_an_inner_loop(write):
+    endless = f"""loop.array @a <shapes = [[1]]>
+        func.func @main() {{
+          loop.nest {{ loop.statement (%i) in "{{ S[i] : 0 <= i < {10**15} }}" {{
+            %old = loop.load @a[0]
+            %new = math.cos %old : f64
+            loop.store %new to @a[0]
+            loop.yield
+          }} }}
+          func.return
+        }}"""
+    program = so.compile(write("endless.mlir", endless))
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        program.run()
 
 
 def test_thread_count_follows_the_environment(monkeypatch):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from xdsl.dialects import func, scf
+from xdsl.dialects import func, scf, vector
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, Region, SSAValue
 from xdsl.utils.exceptions import VerifyException
@@ -39,7 +39,7 @@ class Emitter(ABC):
 
     @abstractmethod
     def poll(self) -> None:
-        """A place at which a long run may end early: after calls, and in all but inner loops."""
+        """A place at which a long run may end early: after calls, and in loops."""
 
     @abstractmethod
     def check_divisor(self, op: Operation, divisor: Any) -> None:
@@ -133,7 +133,8 @@ class Emitter(ABC):
 
         def body(state: Sequence[Any]) -> Sequence[Any]:
             carried = self.region(op.body, state)
-            if any(inner.regions for inner in op.body.block.ops):
+            # A loop that streams through an array ends soon enough by itself.
+            if not any(isinstance(inner, vector.LoadOp | vector.StoreOp) for inner in op.body.ops):
                 self.poll()
             return [b.add(state[0], step, flags=["nsw"]), *carried]
 

@@ -31,7 +31,7 @@
 // SKIPPED: error: solver-to-loop cannot run here: it forbids `initial-values` {{.*}}, which discrete-initialise removes
 
 // RUN: not stencil-opt %s -p "auto{without=loop-schedule}" 2>&1 | filecheck %s --check-prefix NEEDED
-// NEEDED: error: loop-to-parallel requires `scheduled` {{.*}}, and no pass provides it
+// NEEDED: error: loop-to-parallel requires `scheduled` {{.*}}, and no pass provides it once loop-schedule is left out
 
 // RUN: not stencil-opt %s -p loop-shedule 2>&1 | filecheck %s --check-prefix TYPO
 // TYPO: error: unknown pass `loop-shedule`; did you mean `loop-schedule`?

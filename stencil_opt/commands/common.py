@@ -66,6 +66,7 @@ def writing(path: str) -> Iterator[IO[bytes]]:
 def exit_status(command: Callable[[Sources], None]) -> int:
     """Run a command, and turn whatever the user caused into a message and a status."""
     sources = Sources()
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # It is `None` if the caller closed it.
     try:
         command(sources)
         sys.stdout.flush()

@@ -24,7 +24,7 @@ def _threads(text: str) -> int:
     from stencil_opt.runtime.machine import thread_count
 
     try:
-        return thread_count(int(text))
+        return thread_count(text)
     except Error as error:
         raise argparse.ArgumentTypeError(error.message) from None
 

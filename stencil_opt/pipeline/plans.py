@@ -80,7 +80,11 @@ def _solve(
         layers = list(facts.LAYERS)
         kept.update(*(facts.LAYERS[layer] for layer in layers[layers.index(stop_at) :]))
     usable = {name: contract for name, contract in contracts.items() if name not in unwanted}
-    steps = Solver(usable, present).solve(NATIVE, wishes.get("with", []), kept)
+    try:
+        steps = Solver(usable, present).solve(NATIVE, wishes.get("with", []), kept)
+    except Error as error:
+        left_out = f" once {' and '.join(unwanted)} is left out" if unwanted else ""
+        raise Error(error.message + left_out) from None
     return [Planned(UNIVERSE.all_passes[name]()(), reason) for name, reason in steps]
 
 

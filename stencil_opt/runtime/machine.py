@@ -52,7 +52,7 @@ def close_with(owner: object, *resources: Any) -> None:
     weakref.finalize(owner, close).atexit = False
 
 
-def thread_count(requested: int | None = None) -> int:
+def thread_count(requested: int | str | None = None) -> int:
     """The first that is set of `requested`, two environment variables, and the usable cores."""
     settings = {
         "the number of threads": "" if requested is None else str(requested),
