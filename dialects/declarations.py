@@ -265,6 +265,11 @@ class BoundaryDeclaration(OfField, ABC):
             closure = self.closure.data
             require(closure.takes_value, f"a `{closure.kind}` boundary takes no value")
             verify_pointwise(self.body, self.dialect_name())
+            require(
+                all(op.source != self.target for op in self.body.ops if isinstance(op, Read)),
+                f"a condition on {self.target} cannot read {self.target} itself; "
+                "give its value or its slope in terms of other things",
+            )
         for side in self.sides:
             require(side in self.mesh.sides, f"a {self.mesh.rank}D domain has no side {side}")
             require(

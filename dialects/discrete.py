@@ -29,7 +29,6 @@ from stencil_opt.dialects.geometry import (
     Axis,
     AxisAttr,
     ClosureAttr,
-    Condition,
     MeshAttr,
     Placement,
     Side,
@@ -149,8 +148,8 @@ class FieldOp(declarations.FieldDeclaration):
     def has_wall_node(self, side: Side) -> bool:
         """Whether the outermost point on `side` is left out of the field's interior."""
         boundary = self.boundaries.get(side)
-        mirrored = boundary is not None and boundary.closure.data.kind is Condition.MIRROR
-        return self.placement is Placement.NODE and not mirrored
+        is_free = boundary is not None and not boundary.closure.data.takes_value
+        return self.placement is Placement.NODE and not is_free
 
     def verify_(self) -> None:
         super().verify_()

@@ -25,7 +25,7 @@ class Axis(str_enum.StrEnum):  # The kind that `EnumAttribute` takes.
 
     @property
     def number(self) -> int:
-        return AXES.index(self.value)
+        return AXES.index(str(self))
 
 
 class Placement(StrEnum):
@@ -118,7 +118,7 @@ class Condition(StrEnum):
     MIRROR = auto()
     """The field is even about the wall. Nodes on the wall are unknowns like any other."""
     EXTRAPOLATE = auto()
-    """No condition: the polynomial through the `order + 1` outermost points."""
+    """No condition: ghosts follow the `order + 1` outermost points, which are all unknowns."""
 
 
 @dataclass(frozen=True)

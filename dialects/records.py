@@ -95,7 +95,7 @@ def _parse_value(parser: AttrParser, kind: Any) -> Any:
     if issubclass(kind, Record):
         return _parse_record(parser, kind)
     if issubclass(kind, Enum):
-        return kind(_parse_word(parser, list(kind), "choice"))
+        return kind(_parse_word(parser, list(map(str, kind)), "choice"))
     if kind is str:
         return parser.parse_str_literal()
     if kind is bool:

@@ -44,6 +44,9 @@ def resolve(near: Operation, symbol: SymbolRefAttr, kind: type[Op]) -> Op:
     candidates = {name_of(op): op for op in declared(near, kind)}
     if name not in candidates:
         noun = getattr(kind, "NOUN", None) or kind.name
+        for other in module_of(near).ops:
+            if name_of(other) == name:
+                raise VerifyException(f"@{name} is a `{other.name}`, not the {noun} needed here")
         hint = suggestion(f"@{name}", (f"@{known}" for known in candidates))
         raise VerifyException(f"no {noun} is named @{name}; {hint}")
     return candidates[name]

@@ -7,7 +7,7 @@ from operator import add
 from typing import Generic, TypeVar
 
 from xdsl.dialects import arith
-from xdsl.ir import Operation, Region, SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from stencil_opt.dialects.builder import Builder, Value
 from stencil_opt.dialects.declarations import OnGrid, Pointwise
@@ -137,11 +137,3 @@ def ops_behind(value: SSAValue) -> list[Operation]:
             needed.update(op.operands)
         op = op.prev_op
     return found[::-1]
-
-
-def without_dead_code(region: Region) -> Region:
-    """Drop the unused values of straight-line code."""
-    for op in reversed(list(region.block.ops)):
-        if op.results and all(result.first_use is None for result in op.results):
-            region.block.erase_op(op)
-    return region

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Set
 from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
-from xdsl.transforms.dead_code_elimination import is_trivially_dead
 
 from stencil_opt.contracts import Fact, Survey
 from stencil_opt.dialects import continuous, discrete, loop, solver
 from stencil_opt.dialects.declarations import EquationDeclaration
 from stencil_opt.dialects.symbols import declared, nested, resolve
+from stencil_opt.passes.dead_code import is_dead
 
 VECTOR_MARK = "vector"
 """The attribute of an `scf.for` whose iterations are independent, but for adding up sums."""
@@ -109,11 +109,7 @@ VECTOR_LOOPS = Fact(
 CLEAN = Fact(
     "clean",
     "there is no dead code",
-    lambda survey: (
-        not any(
-            op.results and not op.regions and is_trivially_dead(op) for op in survey.module.walk()
-        )
-    ),
+    lambda survey: not any(map(is_dead, survey.module.walk())),
     fleeting=True,
 )
 

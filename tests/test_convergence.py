@@ -8,6 +8,7 @@ import sympy
 from sympy import cos, diff, exp, pi, sin
 
 import stencil_opt as so
+from stencil_opt.backends.reference import evaluate
 from stencil_opt.passes.weights import lagrange_weights
 
 AXES = x, y, z = sympy.symbols("x y z")
@@ -149,3 +150,47 @@ def test_weights_are_exact(derivative):
     rational = [sympy.Rational(point) for point in points]
     expected = sympy.finite_diff_weights(derivative, rational, sympy.Rational(1, 3))[-1][-1]
     assert lagrange_weights(points, Fraction(1, 3), derivative) == expected
+
+
+@pytest.mark.parametrize("operator", ["-∂_{x} * x * ∂_{x} + x", "1 - Δ - (1 / x) * ∂_{x}"])
+def test_a_coefficient_may_vanish_or_blow_up_on_a_neumann_wall(solve, operator):
+    def cylindrical(u):
+        return (u - diff(u, x, 2) - diff(u, x) / x) * (x if operator.endswith("x") else 1)
+
+    options = {"operator": (operator, cylindrical), "solver_targetResReduction": 1e-9}
+    coarse, fine = (
+        abs(solve(1, level, "Node", "Neumann(2)", **options, solver_maxNumIts=20)[0]).max()
+        for level in (5, 8)
+    )
+    assert np.log2(coarse / fine) / 3 == pytest.approx(2, abs=0.3)
+
+
+def test_wall_nodes_without_a_condition_are_advanced(write):
+    """u_t + u_x = 0 at a Courant number of 1 shifts exactly, and w_t = 1 has no walls at all."""
+    text = """
+        continuous.domain @line <lower = [0.0], upper = [4.0], cells = [4]>
+        continuous.function @u on @line
+        continuous.function @w on @line
+        continuous.boundary @u <kind = dirichlet, sides = [x_low]>
+        continuous.equation @advection on @line {
+          %u = continuous.value @u
+          %rate = continuous.time_derivative @u
+          %slope = continuous.derivative %u <along = [x], order = 1, bias = backward>
+          %loss = arith.negf %slope : f64
+          continuous.equals %rate, %loss
+        }
+        continuous.equation @growth on @line {
+          %rate = continuous.time_derivative @w
+          %one = arith.constant 1.0 : f64
+          continuous.equals %rate, %one
+        }
+        func.func @main() {
+          %dt = arith.constant 1.0 : f64
+          %steps = arith.constant 2 : index
+          solver.evolve @u in @advection, @w in @growth dt %dt steps %steps
+          func.return
+        }"""
+    module, start = so.parse(write("p.mlir", text)), np.arange(5.0)
+    for fields in (so.compile(module).run(u=start).fields, evaluate(module, u=start).fields):
+        np.testing.assert_allclose(fields["u"], [0, 0, 0, 1, 2], atol=1e-14)
+        np.testing.assert_allclose(fields["w"], [2, 2, 2, 2, 2])

@@ -279,7 +279,7 @@ class TestEvolve:
             }}"""
         fields = run(text, "solver.evolve @a in @first, @b in @second dt %r2 steps %c3").fields
         assert_allclose(fields["a"], [6, 2 * (0 + 2 + 4), 6])
-        assert_allclose(fields["b"], [0, 2 * (0 + 0 + 4), 0])
+        assert_allclose(fields["b"], [2 * (0 + 2 + 4), 2 * (0 + 0 + 4), 2 * (0 + 2 + 4)])
 
 
 class TestSweeps:

@@ -110,8 +110,42 @@ def test_a_missed_tolerance_raises_with_the_fields(demo):
     assert 0 < abs(caught.value.fields["u"] - converged).max() < 0.05
 
 
+@pytest.mark.parametrize(
+    ("equation", "condition", "keys", "advice"),
+    [
+        ("-Δu = 1", "0", {"solver_maxNumIts": 2}, "allow more iterations"),
+        ("-Δu - 17 * u = 1", "0", {}, "diverges. Raise `minLevel`"),
+        ("-Δu = 1", "Neumann", {}, "stopped falling.*must sum to zero"),
+    ],
+)
+def test_a_failure_names_its_remedy(write, equation, condition, keys, advice):
+    source = f"Ω = (0, 1)²  u ∈ Ω = 0  u ∈ ∂Ω = {condition}  e: {equation}"
+    path = write("p.exa1", source + "  Solve { generate solver for u in e }")
+    with pytest.raises(so.ConvergenceError, match=advice):
+        so.compile(path, set=keys).run()
+
+
+def test_a_huge_parameter_cannot_wrap_an_index_past_its_check(write):
+    text = """loop.array @a <shapes = [[100]]>
+        func.func @main() {
+          %n = runtime.parameter "n" = 100 : index
+          %m = runtime.parameter "m" = 0 : index
+          %one = arith.constant 1.0 : f64
+          loop.nest (n = %n, m = %m) { loop.statement (%i) in "{ S[i] : 0 <= i < n }" {
+            loop.store %one to @a[%i + %m]
+            loop.yield
+          } }
+          func.return
+        }"""
+    path = write("shifted.mlir", text)
+    assert so.compile(path, set={"n": 10, "m": 90}).run().fields["a"].sum() == 10
+    for shift, message in ((91, "outside an array"), (2**63 - 1, "too large to index")):
+        with pytest.raises(so.Error, match=message):
+            so.compile(path, set={"n": 10, "m": shift}).run()
+
+
 def test_data_that_is_not_finite_raises(plate):
-    with pytest.raises(so.ConvergenceError, match="no longer finite"):
+    with pytest.raises(so.ConvergenceError, match="not finite from the start"):
         plate().run(f=np.nan)
 
 

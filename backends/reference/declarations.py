@@ -8,10 +8,10 @@ from xdsl.ir import Region
 
 from stencil_opt.backends.reference.differences import footprint
 from stencil_opt.backends.reference.fields import Field, Wall, is_whole
-from stencil_opt.dialects import continuous, discrete
+from stencil_opt.dialects import continuous, discrete, solver
 from stencil_opt.dialects.declarations import FieldDeclaration, OnGrid, Read, results_of
 from stencil_opt.dialects.geometry import Condition
-from stencil_opt.dialects.symbols import declared, nested
+from stencil_opt.dialects.symbols import declared, nested, reference
 
 
 def declare_fields(module: ModuleOp) -> dict[str, Field]:
@@ -29,6 +29,8 @@ def declare_fields(module: ModuleOp) -> dict[str, Field]:
         else:
             levels, holding = range(op.mesh.max_level, op.mesh.max_level + 1), discrete.Holding()
             needs = (*_differentiations(module, op), *_reads_on_walls(module, op))
+            if any(reference(op) in e.unknowns.data for e in nested(module, solver.EvolveOp)):
+                needs += ((0, False),)  # Its equation holds on the walls that have no condition.
             for order, is_interpolated in needs:
                 walls = {
                     side: _accurate(walls.get(side), side in op.boundaries, order, is_interpolated)

@@ -82,13 +82,14 @@ class Field:
     def write(self, level: int, step: int, index: Index, values: Any) -> None:
         self.padded(level, step)[tuple(i + self.margin for i in index)] = values
 
-    def is_mirrored(self, side: Side) -> bool:
-        return side in self.walls and self.walls[side].kind is Condition.MIRROR
+    def is_free(self, side: Side) -> bool:
+        return side in self.walls and self.walls[side].kind in (
+            Condition.MIRROR,
+            Condition.EXTRAPOLATE,
+        )
 
     def interior_range(self, level: int, axis: int) -> range:
-        low, high = (
-            self.at is Placement.NODE and not self.is_mirrored(side) for side in Side.of(axis)
-        )
+        low, high = (self.at is Placement.NODE and not self.is_free(side) for side in Side.of(axis))
         return range(low, self.shape(level)[axis] - high)
 
     def interior(self, level: int) -> Index:

@@ -25,6 +25,7 @@ from xdsl.printer import Printer
 from xdsl.traits import HasAncestor
 
 from stencil_opt.dialects.declarations import EquationDeclaration, FieldDeclaration, OfField, Read
+from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.records import require
 from stencil_opt.dialects.solver.settings import Multigrid, MultigridAttr
 from stencil_opt.dialects.symbols import name_of, nested, resolve
@@ -58,7 +59,11 @@ class SolveOp(OfField):
     def verify_(self) -> None:
         for symbol in filter(None, (self.equation, self.approximation)):
             _verify_problem(self, self.target, symbol)
-        bare = [side for side in self.mesh.sides if side not in self.field.boundaries]
+        boundaries = self.field.boundaries.items()
+        held = {
+            side for side, op in boundaries if op.closure.data.kind is not Condition.EXTRAPOLATE
+        }
+        bare = [side for side in self.mesh.sides if side not in held]
         require(
             not bare,
             f"{self.target} has no boundary condition on {', '.join(bare)}; "

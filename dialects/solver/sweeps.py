@@ -32,7 +32,7 @@ from stencil_opt.dialects.symbols import name_of, resolve
 
 class Points(StrEnum):
     INTERIOR = auto()
-    """All cells, or all nodes but those on a wall that is not mirrored."""
+    """All cells, or all nodes but those on a wall that is neither mirrored nor extrapolated."""
     ALL = auto()
 
 
@@ -90,6 +90,14 @@ class OnLevel(OfField, ABC):
         _ = self.field
 
 
+def _verify_body(body: Region, step: SSAValue | None) -> None:
+    verify_pointwise(body, "discrete")
+    require(
+        step is None or not any(isinstance(op, discrete.TimeOp) for op in body.ops),
+        "a sweep knows its step but not `discrete.time`; compute the time outside it, as step * dt",
+    )
+
+
 @irdl_op_definition
 class AssignOp(OnLevel):
     """Overwrite a field point by point, in place, upwards and with x changing fastest.
@@ -143,7 +151,7 @@ class AssignOp(OnLevel):
         return self.companion(self.over or self.target)
 
     def verify_(self) -> None:
-        verify_pointwise(self.body, "discrete")
+        _verify_body(self.body, self.step)
         rank = self.visited.mesh.rank
         require(
             len(self.colour) in (0, 1, rank),
@@ -159,7 +167,7 @@ class AssignOp(OnLevel):
 
 @irdl_op_definition
 class SumOp(OnLevel):
-    """Add a value up over a field's interior. A node counts half per mirrored wall it is on.
+    """Add a value up over a field's interior. A node counts half per wall that it is on.
 
     `%s = solver.sum over @r level %l { ... discrete.yield %term }`
     """
@@ -182,7 +190,7 @@ class SumOp(OnLevel):
 
     def verify_(self) -> None:
         super().verify_()
-        verify_pointwise(self.body, "discrete")
+        _verify_body(self.body, self.step)
 
 
 @irdl_op_definition

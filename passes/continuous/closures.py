@@ -6,6 +6,7 @@ from dataclasses import replace
 from xdsl.dialects.builtin import ModuleOp
 
 from stencil_opt.dialects import continuous, solver
+from stencil_opt.dialects.continuous import Bias
 from stencil_opt.dialects.declarations import FieldDeclaration, Read
 from stencil_opt.dialects.geometry import Closure, ClosureAttr, Condition, Side
 from stencil_opt.dialects.locations import error_at
@@ -27,16 +28,22 @@ def close_boundaries(module: ModuleOp) -> None:
                 # A coefficient that is only averaged must not change sign beyond the wall.
                 averaged = order <= 2 and is_flux_difference(op)
                 orders[field] = max(orders[field], 0 if averaged else order)
-                sides[field].update(side for axis in op.axes for side in Side.of(axis))
+                sides[field].update(_sides_reached(op))
 
-    evolving = {u for evolve in nested(module, solver.EvolveOp) for u in evolve.unknowns}
-    for field in sides:
-        if reference(field) in evolving and (bare := _bare(field, sides[field])):
+    evolving = [u for evolve in nested(module, solver.EvolveOp) for u in evolve.unknowns]
+    for field in declared(module, continuous.FunctionOp):
+        if reference(field) not in evolving:
+            continue
+        if bare := _bare(field, sides[field]):
             raise error_at(
                 field,
                 f"@{name_of(field)} has no boundary condition on {', '.join(bare)}; "
-                f"add `continuous.boundary @{name_of(field)} <kind = dirichlet>`",
+                f"add `continuous.boundary @{name_of(field)} <kind = dirichlet>`, "
+                "or `<kind = extrapolate>` for an outflow",
             )
+        # Where nothing sets the wall nodes, the equation advances them too.
+        orders.setdefault(field, 0)
+        sides[field].update(field.mesh.sides)
 
     differentiated = dict(orders)
     for boundary in declared(module, continuous.BoundaryOp):
@@ -54,6 +61,12 @@ def close_boundaries(module: ModuleOp) -> None:
             boundary = continuous.BoundaryOp(name_of(field), closure)
             boundary.location = field.location
             module.body.block.insert_op_after(boundary, field)
+
+
+def _sides_reached(op: continuous.DerivativeOp | continuous.LaplacianOp) -> list[Side]:
+    """An upwind difference looks past one end of its axis only."""
+    ends = {Bias.BACKWARD: [0], Bias.FORWARD: [1]}.get(op.scheme.data.bias, [0, 1])
+    return [Side.of(axis)[end] for axis in op.axes for end in ends]
 
 
 def _bare(field: FieldDeclaration, sides: set[Side]) -> tuple[Side, ...]:

@@ -13,7 +13,8 @@ from stencil_opt.dialects.builder import Builder, Value
 from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes import facts
 from stencil_opt.passes.analysis.accesses import projection
-from stencil_opt.passes.expressions import ops_behind, without_dead_code
+from stencil_opt.passes.dead_code import without_dead_code
+from stencil_opt.passes.expressions import ops_behind
 from stencil_opt.passes.loop.writing import NestWriter
 
 _CHEAP = (math.AbsFOp, math.CeilOp, math.FloorOp, math.FmaOp)

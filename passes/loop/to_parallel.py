@@ -10,7 +10,7 @@ from xdsl.rewriter import Rewriter
 
 from stencil_opt.contracts import Contract
 from stencil_opt.dialects import loop, runtime
-from stencil_opt.dialects.builder import Builder, Value, replace
+from stencil_opt.dialects.builder import Builder, Value, constant_of, replace
 from stencil_opt.dialects.symbols import declared, nested
 from stencil_opt.passes import facts
 from stencil_opt.passes.analysis.accesses import Polyhedra
@@ -19,6 +19,8 @@ from stencil_opt.passes.analysis.dependences import Dependences
 from stencil_opt.passes.loop.memory import Memory
 from stencil_opt.passes.loop.scanning import Scanner
 
+MAX_PARAMETER = 2**50
+"""isl reasons about unbounded integers, and 64-bit indices must not wrap where it does not."""
 _SETTLED = frozenset({facts.ARITHMETIC_FIXED, facts.LAID_OUT, facts.LOOP, facts.SCHEDULED})
 
 
@@ -53,14 +55,21 @@ def _lower(op: loop.NestOp, memory: Memory) -> None:
     b, nest, schedule = Builder.before(op), Polyhedra(op), op.schedule.data
     Dependences(nest).check(schedule)
     scanner = Scanner(b, nest, schedule, lambda *instance: _instance(b, memory, *instance))
+    for name, value in op.parameters.items():
+        if constant_of(value) is None and not isinstance(value.owner, loop.TableOp):
+            huge = (b(value) > MAX_PARAMETER) | (b(value) < -MAX_PARAMETER)
+            _abort_if(
+                b, huge, f"{name} = {{}} is too large to index with; stay below 2^50", [value]
+            )
     if not (unsafe := unsafe_parameters(nest)).is_empty():
         settings = ", ".join(f"{name} = {{}}" for name in op.parameters)
         text = f"with {settings} this would reach outside an array; check the level and the sizes"
-        b.when(
-            scanner.condition(unsafe, nest.context),
-            lambda: b.insert(runtime.AbortOp(text, op.arguments)).results,
-        )
+        _abort_if(b, scanner.condition(unsafe, nest.context), text, op.arguments)
     replace(op, scanner.scan())
+
+
+def _abort_if(b: Builder, condition: Value, text: str, values: Sequence[SSAValue]) -> None:
+    b.when(condition, lambda: b.insert(runtime.AbortOp(text, values)).results)
 
 
 def _instance(

@@ -10,7 +10,7 @@ from stencil_opt.dialects.builder import Builder, Operand, Value
 from stencil_opt.dialects.discrete import Access, FieldOp
 from stencil_opt.dialects.geometry import Closure, Side
 from stencil_opt.dialects.symbols import declare, name_of, nested
-from stencil_opt.passes.expressions import without_dead_code
+from stencil_opt.passes.dead_code import without_dead_code
 
 Formula = Callable[[], Operand]
 """Builds the value at one point."""

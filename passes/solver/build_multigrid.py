@@ -8,16 +8,20 @@ from xdsl.ir import Block, Region
 from xdsl.passes import ModulePass
 
 from stencil_opt.contracts import Contract
-from stencil_opt.dialects import runtime, solver
+from stencil_opt.dialects import solver
 from stencil_opt.dialects.builder import INDEX, Builder, Value, Values, replace
-from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.solver import System
 from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes import facts
-from stencil_opt.passes.solver.algebra import Algebra, closures_of, has_moving_walls
+from stencil_opt.passes.solver.algebra import Algebra, has_moving_walls
 from stencil_opt.passes.solver.defect_correction import correct_defect
 from stencil_opt.passes.solver.hierarchy import Hierarchy
-from stencil_opt.passes.solver.reporting import report_iteration, report_start, say
+from stencil_opt.passes.solver.reporting import (
+    History,
+    report_failure,
+    report_iteration,
+    report_start,
+)
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,11 @@ class _Multigrid:
         def residual_norm() -> Value:
             return finest.norm(problem.unknown, lambda: finest.residual(problem)).named("norm")
 
-        def unfinished(count: Value, norm: Value) -> Value:
+        def unfinished(count: Value, norm: Value, _: Value) -> Value:
             improvable = (count < stop.max_iterations) & (norm > target) & norm.is_finite()
             return count.equals(0) | improvable
 
-        def iteration(count: Value, before: Value) -> Values:
+        def iteration(count: Value, before: Value, _: Value) -> Values:
             cycle = partial(self._cycle, finest, self.levels.top)
             if self.levels.top is problem:
                 cycle()
@@ -69,15 +73,17 @@ class _Multigrid:
                 correct_defect(finest, self.levels, count, cycle)
             norm = residual_norm()
             report_iteration(b, report, count + 1, norm, before)
-            return count + 1, norm
+            return count + 1, norm, before
 
         if has_moving_walls(problem.unknown):
             b.insert(solver.ApplyBoundaryOp(problem.unknown, finest.level.ssa))
         first = residual_norm()
         report_start(b, report, first)
         target = (first * stop.reduction).at_least(stop.threshold).named("target")
-        count, norm = b.loop_while(unfinished, iteration, [0, first])
-        b.when(~((norm <= target) & norm.is_finite()), lambda: self._fail(count, norm, target))
+        count, norm, before = b.loop_while(unfinished, iteration, [0, first, first])
+        history = History(count, first, before, norm)
+        missed = ~((norm <= target) & norm.is_finite())
+        b.when(missed, lambda: report_failure(b, problem.unknown, history, target))
 
     def _cycle(self, on: Algebra, system: System) -> None:
         b, method, coarse = on.builder, self.method, self.levels.coarse
@@ -108,19 +114,3 @@ class _Multigrid:
             lambda: self._cycle(Algebra(b, levels.start), system),
         )
         b.insert(func.ReturnOp())
-
-    def _fail(self, count: Value, norm: Value, target: Value) -> None:
-        b, unknown = self.builder, self.levels.problem.unknown
-        advice = "allow more iterations or sweeps, or ask for less"
-        if all(c.kind is not Condition.DIRICHLET for c in closures_of(unknown).values()):
-            advice += ". Without a Dirichlet side, the right side may have to sum to zero"
-        stalled = "the solver missed its tolerance: after {} iterations the residual is {}, not {}"
-        diverged = (
-            "the residual is no longer finite after {} iterations; check the data for division "
-            "by zero, and the smoother's damping"
-        )
-        b.when(
-            norm.is_finite(),
-            lambda: say(b, f"{stalled}; {advice}", count, norm, target, op=runtime.FailOp),
-            lambda: say(b, diverged, count, op=runtime.FailOp),
-        )

@@ -91,7 +91,7 @@ class _TimeLoop:
         if assign.check is not None:
             text = (
                 f"`{runtime.as_text(name_of(unknown))}` is no longer finite after {{}} steps; "
-                "a smaller time step than {} may be stable"
+                "check its data, or try a positive time step below {}"
             )
             failed = ~b(assign.check).is_finite()
             b.when(failed, lambda: say(b, text, step + 1, self.dt, op=runtime.FailOp))

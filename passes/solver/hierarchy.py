@@ -1,21 +1,22 @@
 """The operators and fields that a multigrid solve works with, on all its levels."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import product
 
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Block
 
 from stencil_opt.dialects import discrete, solver
-from stencil_opt.dialects.builder import Builder, isolated_region
+from stencil_opt.dialects.builder import Builder, isolated_region, replace
 from stencil_opt.dialects.declarations import results_of
 from stencil_opt.dialects.discrete import Access, FieldOp, Level, OperatorOp
-from stencil_opt.dialects.geometry import Closure, Condition, Placement, Side
+from stencil_opt.dialects.geometry import Closure, Condition, Mesh, Placement, Side
 from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.solver import System
 from stencil_opt.dialects.symbols import declare, name_of, nested, reference, resolve
+from stencil_opt.passes.dead_code import without_dead_code
 from stencil_opt.passes.discrete.expansion import Expansion
-from stencil_opt.passes.expressions import weighted_sum, without_dead_code
+from stencil_opt.passes.expressions import weighted_sum
 from stencil_opt.passes.solver.algebra import Algebra, closures_of, declare_temporary
 from stencil_opt.passes.solver.splitting import known_side, operator_side
 
@@ -98,7 +99,7 @@ class Hierarchy:
         }
         mirrored = {side: closure for side, closure in closures.items() if closure == _MIRROR}
         return System(
-            self._coarse_operator(),
+            self._coarse_operator(mirrored),
             self.temporary("error", self.coarse_levels, closures),
             self.temporary("rhs", self.coarse_levels, mirrored),
             self.temporary("residual", self.coarse_levels, mirrored),
@@ -129,17 +130,19 @@ class Hierarchy:
         is_second_order = closure.kind is Condition.NEUMANN and closure.order > 1
         return Closure(Condition.NEUMANN) if is_second_order else _MIRROR
 
-    def _coarse_operator(self) -> OperatorOp:
+    def _coarse_operator(self, mirrored: Collection[Side]) -> OperatorOp:
         """The same differences, with each coefficient field replaced by a coarsened copy."""
         fine = self.top.operator
         coefficients = dict.fromkeys(read.field for read in nested(fine, discrete.ValueOp))
-        if not coefficients:
+        if not coefficients and not (mirrored and nested(fine, discrete.CoordinateOp)):
             return fine
         copies = {reference(field): reference(self._coarsened(field)) for field in coefficients}
         coarse = fine.clone()
         coarse.sym_name = StringAttr(f"{name_of(fine)}_coarse")
         for read in nested(coarse, discrete.ValueOp):
             read.source = copies[read.source]
+        for coordinate in nested(coarse, discrete.CoordinateOp):
+            _keep_inside(coordinate, fine.mesh, mirrored)
         return declare(self._solve, coarse, fine.location)
 
     def _coarsened(self, field: FieldOp) -> FieldOp:
@@ -160,6 +163,18 @@ class Hierarchy:
             depths = 2, len(self.coarse_levels) + 1
             b.loop(*depths, lambda depth: sample(copy, Algebra(b, self.finest - depth)))
         return copy
+
+
+def _keep_inside(op: discrete.CoordinateOp, mesh: Mesh, mirrored: Collection[Side]) -> None:
+    """Mirror a coordinate as the unknown is mirrored. A wall node stands for the half cell beside
+    it, so it takes that one's centre, where a formula such as 1 / x is finite."""
+    b, axis = Builder.before(op), op.axis.data.number
+    position, margin = b.pinned(op.clone()), b.pinned(discrete.SpacingOp(axis)) * 0.25
+    for side, wall in zip(Side.of(axis), (mesh.lower[axis], mesh.upper[axis]), strict=True):
+        if side in mirrored:
+            depth = b.call("abs", position - wall).at_least(margin)
+            position = wall - depth if side.is_high else wall + depth
+    replace(op, [position])
 
 
 def _require_smoothable(operator: OperatorOp) -> None:

@@ -47,9 +47,11 @@ class _Splitter(Lineariser[None]):
     def pointwise(self, op: Pointwise, where: None) -> Linear:
         b = self.builder
         match op:
-            case discrete.TimeStepOp() | discrete.ValueOp() if _is_about_time_or_level(op):
+            case discrete.TimeOp() | discrete.TimeStepOp() | discrete.ValueOp() if (
+                _is_about_time_or_level(op)
+            ):
                 raise error_at(
-                    op, "a solve has one time and one level; step in time with `solver.evolve`"
+                    op, "a solve has no time and one level; step in time with `solver.evolve`"
                 )
             case discrete.ValueOp() if op.field is self.field:
                 value = b.pinned(discrete.ArgumentOp())

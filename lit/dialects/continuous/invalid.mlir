@@ -205,3 +205,13 @@ discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
 discrete.field @u on @G
 // CHECK: :[[# @LINE + 1]]:1: error: @u is a `discrete.field`, so this must be a `discrete` op too
 continuous.boundary @u <kind = dirichlet>
+
+// -----
+
+continuous.domain @D <lower = [0.0], upper = [1.0], cells = [4]>
+continuous.function @u on @D
+// CHECK: :[[# @LINE + 1]]:1: error: a condition on @u cannot read @u itself
+continuous.boundary @u <kind = neumann> {
+  %u = continuous.value @u
+  continuous.yield %u
+}

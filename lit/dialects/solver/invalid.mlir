@@ -179,7 +179,7 @@ func.func @main(%l: index) {
 continuous.domain @G <lower = [0.0], upper = [1.0], cells = [4]>
 continuous.function @u on @G <at = node>
 func.func @f(%l: index) {
-  // CHECK: :[[# @LINE + 1]]:3: error: no discrete field is named @u; there are none
+  // CHECK: :[[# @LINE + 1]]:3: error: @u is a `continuous.function`, not the discrete field needed here
   solver.apply_boundary @u level %l
   func.return
 }
@@ -189,5 +189,34 @@ func.func @f(%l: index) {
 func.func @f(%dt: f64, %n: index) {
   // CHECK: :[[# @LINE + 1]]:3: error: each unknown takes exactly one equation
   "solver.evolve"(%dt, %n) <{unknowns = [], equations = []}> : (f64, index) -> ()
+  func.return
+}
+
+// -----
+
+discrete.grid @G <lower = [0.0], upper = [1.0], cells = [4]>
+discrete.field @u on @G
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  // CHECK: :[[# @LINE + 1]]:3: error: a sweep knows its step but not `discrete.time`
+  solver.assign @u level %c0 step %c0 {
+    %t = discrete.time
+    discrete.yield %t
+  }
+  func.return
+}
+
+// -----
+
+continuous.domain @D <lower = [0.0], upper = [1.0], cells = [4]>
+continuous.function @u on @D
+continuous.boundary @u <kind = extrapolate>
+continuous.equation @e on @D {
+  %u = continuous.value @u
+  continuous.equals %u, %u
+}
+func.func @main() {
+  // CHECK: :[[# @LINE + 1]]:3: error: @u has no boundary condition on x_low, x_high
+  solver.solve @u in @e
   func.return
 }

@@ -130,7 +130,7 @@ discrete.field @u on @G
 discrete.boundary @u <kind = dirichlet>
 discrete.equation @law on @G {
   %u = discrete.value @u
-  // CHECK: :[[# @LINE + 1]]:3: error: a solve has one time and one level; step in time with `solver.evolve`
+  // CHECK: :[[# @LINE + 1]]:3: error: a solve has no time and one level; step in time with `solver.evolve`
   %dt = discrete.time_step
   discrete.equals %u, %dt
 }
