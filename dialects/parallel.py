@@ -21,21 +21,15 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import HasAncestor, IsTerminator
+from xdsl.traits import HasAncestor
 
 from stencil_opt.dialects import runtime, syntax
 from stencil_opt.dialects.records import require
 
 
 @irdl_op_definition
-class YieldOp(IRDLOperation):
+class YieldOp(syntax.YieldTerms):
     name = "parallel.yield"
-    terms = var_operand_def(f64)
-    traits = traits_def(IsTerminator())
-    assembly_format = "($terms^)? attr-dict"
-
-    def __init__(self, *terms: SSAValue) -> None:
-        super().__init__(operands=[terms])
 
     def verify_(self) -> None:
         require(isinstance(self.parent_op(), SharedWork), "this ends only a `parallel` op")

@@ -1,13 +1,28 @@
 """Pieces of custom syntax that the `loop` and `parallel` dialects share."""
 
+from abc import ABC
 from collections.abc import Iterable, Sequence
 
 from xdsl.dialects.builtin import IndexType, f64
 from xdsl.ir import Attribute, Operation, Region, SSAValue
+from xdsl.irdl import IRDLOperation, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.traits import IsTerminator
 
 from stencil_opt.dialects.records import counted, require
+
+
+class YieldTerms(IRDLOperation, ABC):
+    """Ends one iteration, with its term of each of the enclosing op's sums."""
+
+    terms = var_operand_def(f64)
+
+    traits = traits_def(IsTerminator())
+    assembly_format = "($terms^)? attr-dict"
+
+    def __init__(self, *terms: SSAValue) -> None:
+        super().__init__(operands=[terms])
 
 
 def parse_iterators(parser: Parser) -> list[Parser.Argument]:

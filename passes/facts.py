@@ -86,6 +86,11 @@ INITIAL_VALUES = Fact(
     lambda survey: bool(fields_to_start(survey.module)),
 )
 
+UNBUILT_SWEEPS = frozenset(
+    {COARSE_SOLVES, CONTINUOUS, EVOLUTIONS, INITIAL_VALUES, SMOOTHERS, SOLVES}
+)
+"""While one of these holds, more sweeps with stencils may yet be added."""
+
 ARITHMETIC_FIXED = _of_all_loops(
     "arithmetic-fixed",
     "the rounding of every nest is settled",

@@ -155,7 +155,7 @@ def test_data_that_is_not_finite_raises(plate):
         ("(0, 1) × (0, 1)", 9, "-Δ", "None"),
         ("(0, 1) × (0, 1)", 9, "-Δ + 0.5 * ∂_{xy}", "None"),  # Its wavefront is skewed.
         ("(0, 1) × (0, 1)", 9, "-Δ + 0.5 * ∂_{xy}", "red-black"),  # So is this one.
-        ("(0, 1) × (0, 1) × (0, 1)", 5, "-Δ", "None"),
+        ("(0, 1) × (0, 1) × (0, 1)", 6, "-Δ", "None"),
         ("(0, 1) × (0, 1) × (0, 1)", 5, "-Δ", "red-black"),
         ("(0, 1)", 14, "-Δ", "red-black"),
     ],

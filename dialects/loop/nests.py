@@ -37,7 +37,6 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
     HasAncestor,
-    IsTerminator,
     MemoryReadEffect,
     MemoryWriteEffect,
     NoTerminator,
@@ -213,16 +212,8 @@ class NestOp(IRDLOperation):
 
 
 @irdl_op_definition
-class YieldOp(IRDLOperation):
-    """End a statement, with one term for each of the nest's sums."""
-
+class YieldOp(syntax.YieldTerms):
     name = "loop.yield"
-    terms = var_operand_def(f64)
-    traits = traits_def(IsTerminator())
-    assembly_format = "($terms^)? attr-dict"
-
-    def __init__(self, *terms: SSAValue) -> None:
-        super().__init__(operands=[terms])
 
     def verify_(self) -> None:
         require(isinstance(self.parent_op(), StatementOp), "`loop.yield` ends only a statement")

@@ -26,14 +26,7 @@ class DiscreteExpandStencilsPass(ModulePass):
     name = "discrete-expand-stencils"
     contract = Contract(
         requires={facts.DISCRETE},
-        forbids={
-            facts.COARSE_SOLVES,
-            facts.CONTINUOUS,
-            facts.EVOLUTIONS,
-            facts.INITIAL_VALUES,
-            facts.SMOOTHERS,
-            facts.SOLVES,
-        },
+        forbids=facts.UNBUILT_SWEEPS,
         removes={facts.STENCILS},
     )
 

@@ -15,8 +15,9 @@ from stencil_opt.passes.analysis.dependences import Dependences, written_order
 
 LINE_TILE = 4096
 """Points of a 1D statement per unit of parallel work: enough to outweigh a barrier."""
-WAVEFRONT_TILES = {2: (8, 128), 3: (4, 8)}
-"""By depth: the outer two extents of a tile, about a thousand points or a few dozen rows."""
+WAVEFRONT_TILES = {2: (32, 64), 3: (16, 8)}
+"""By depth: the outer two extents of a tile, measured on sizes from cache to memory.
+Tall bands pass few cache lines between threads, and narrow tiles let the next band start early."""
 MAX_SKEW = 8
 
 

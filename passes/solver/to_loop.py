@@ -32,16 +32,7 @@ class SolverToLoopPass(ModulePass):
     name = "solver-to-loop"
     contract = Contract(
         requires={facts.DISCRETE},
-        forbids={
-            facts.COARSE_SOLVES,
-            facts.CONTINUOUS,
-            facts.EVOLUTIONS,
-            facts.INITIAL_VALUES,
-            facts.SMOOTHERS,
-            facts.SOLVES,
-            facts.STENCILS,
-            facts.TRANSFERS,
-        },
+        forbids=facts.UNBUILT_SWEEPS | {facts.STENCILS, facts.TRANSFERS},
         provides={facts.LOOP},
         removes={facts.DISCRETE, facts.SOLVER},
     )

@@ -36,7 +36,7 @@ func.func @main() {
 
 // Gauss-Seidel with a diagonal neighbour: a wavefront of skewed tiles.
 // CHECK-LABEL: builtin.module
-// CHECK:       loop.nest fixed schedule <map = "{ S[y, x] -> [floor(y / 8), floor((x + 1 * y) / 128), y, x] }", marks = [doacross, sequential, sequential, sequential]>
+// CHECK:       loop.nest fixed schedule <map = "{ S[y, x] -> [floor(y / 32), floor((x + 1 * y) / 64), y, x] }", marks = [doacross, sequential, sequential, sequential]>
 loop.array @a <shapes = [[300, 300]]>
 func.func @main() {
   loop.nest fixed {
