@@ -1,5 +1,7 @@
 """Finding and naming the declarations of a module."""
 
+from collections.abc import Container
+from itertools import chain, count
 from typing import TypeVar
 
 from xdsl.dialects import func
@@ -52,15 +54,16 @@ def resolve(near: Operation, symbol: SymbolRefAttr, kind: type[Op]) -> Op:
     return candidates[name]
 
 
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    candidates = chain([wanted], (f"{wanted}_{number}" for number in count(1)))
+    return next(name for name in candidates if name not in taken)
+
+
 def declare(beside: Operation, declaration: Op, location: LocationAttr | None = None) -> Op:
     """Add a declaration above the top-level op that holds `beside`, renamed if need be."""
     module = module_of(beside)
     if wanted := name_of(declaration):
-        taken = {name_of(op) for op in module.ops}
-        name, copies = wanted, 0
-        while name in taken:
-            copies += 1
-            name = f"{wanted}_{copies}"
+        name = unused_name(wanted, {name_of(op) for op in module.ops})
         declaration.properties["sym_name"] = StringAttr(name)
     anchor = module.body.block.find_ancestor_op_in_block(beside)
     assert anchor is not None

@@ -81,14 +81,14 @@ def run(passes: Sequence[Planned], module: ModuleOp) -> None:
             raise Error(f"{pass_.name} failed: {error}") from None
 
 
-def generate(module: ModuleOp, machine: Machine | None = None) -> "CpuCode":
-    """Code for a processor, by default this one. A module that needs it is lowered first."""
+def generate(module: ModuleOp) -> "CpuCode":
+    """Code for this processor. A module that needs it is lowered first."""
     from stencil_opt.backends.cpu import CpuCode
 
     with nesting_limit():
         if not is_native(module):
             run(plan(module, "auto"), module)
-        return CpuCode(module, machine or Machine.host())
+        return CpuCode(module, Machine.host())
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def _build(
     sources: Sources,
     overrides: Mapping[str, object],
 ) -> Binary:
-    entry = Entry([identity, sorted((str(key), repr(value)) for key, value in overrides.items())])
+    entry = Entry([identity, sorted((key, repr(value)) for key, value in overrides.items())])
     if (binary := entry.load(sources)) is None:
         from stencil_opt import compiler
 

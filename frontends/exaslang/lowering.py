@@ -1,16 +1,16 @@
 """From a checked layer-1 program to a module. Nothing here can fail."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, count
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, Region
 
 from stencil_opt.dialects import continuous
-from stencil_opt.dialects.builder import Builder, Op
+from stencil_opt.dialects.builder import Builder, Op, Values, isolated_region
 from stencil_opt.dialects.locations import as_attribute
 from stencil_opt.dialects.solver import SolveOp
+from stencil_opt.dialects.symbols import unused_name
 from stencil_opt.errors import Location
 from stencil_opt.frontends.exaslang.pointwise import PointwiseBuilder
 from stencil_opt.frontends.exaslang.problem import Problem
@@ -51,12 +51,12 @@ def _field(field: Field, domain: str, problem: Problem) -> Iterator[Operation]:
 def _region(
     owner: Declaration, values: list[Node], terminator: Callable[..., Operation], problem: Problem
 ) -> Region:
-    block = Block()
-    builder = Builder.at_end(block, as_attribute(values[0].location))
-    pointwise = PointwiseBuilder(builder, problem)
-    scheme = problem.hints.scheme(owner.name, problem.hints.default_scheme)
-    builder.insert(terminator(*[pointwise.value(value, scheme).ssa for value in values]))
-    return Region(block)
+    def body(builder: Builder) -> Values:
+        pointwise = PointwiseBuilder(builder, problem)
+        scheme = problem.hints.scheme(owner.name, problem.hints.default_scheme)
+        return [pointwise.value(value, scheme).ssa for value in values]
+
+    return isolated_region(as_attribute(values[0].location), body, terminator)
 
 
 def _entry_point(problem: Problem) -> func.FuncOp:
@@ -73,9 +73,7 @@ def _entry_point(problem: Problem) -> func.FuncOp:
 
 
 def _unused_name(wanted: str, problem: Problem) -> str:
-    taken = set(map(problem.hints.renamed, problem.scope.names))
-    candidates = chain([wanted], (f"{wanted}_{number}" for number in count(1)))
-    return next(name for name in candidates if name not in taken)
+    return unused_name(wanted, set(map(problem.hints.renamed, problem.scope.names)))
 
 
 def _located(op: Op, location: Location) -> Op:

@@ -1,12 +1,15 @@
 """The statement instances of a nest and the elements that they touch, as isl sets and maps."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import islpy as isl
+from xdsl.ir import Operation
 
 from stencil_opt.dialects import loop
 from stencil_opt.dialects.builder import constant_of
 from stencil_opt.dialects.loop.indices import spell
+from stencil_opt.dialects.symbols import nested
 
 Place = Callable[[int, Sequence[str]], Sequence[object]]
 """A statement's vector in a schedule, from its position in the nest and its iterators."""
@@ -91,12 +94,12 @@ class Polyhedra:
             indices[position] = f"({indices[position]}) mod {extent.slots}"
         return f"{self.label(statement)}{tuple_of(iterators)} -> {tuple_of(indices)}"
 
-    def by_array(self) -> dict[loop.ArrayOp, list[loop.Access]]:
-        accesses: dict[loop.ArrayOp, list[loop.Access]] = {}
-        for statement in self.instances:
-            for access in statement.accesses:
-                accesses.setdefault(access.array, []).append(access)
-        return accesses
+
+def accesses_by_array(root: Operation) -> dict[loop.ArrayOp, list[loop.Access]]:
+    accesses: dict[loop.ArrayOp, list[loop.Access]] = {}
+    for access in nested(root, loop.Access):
+        accesses.setdefault(access.array, []).append(access)
+    return accesses
 
 
 def projection(points: isl.Set, position: int) -> isl.Set:
@@ -106,8 +109,21 @@ def projection(points: isl.Set, position: int) -> isl.Set:
     return leading.project_out(isl.dim_type.set, 0, position)
 
 
-def smallest_point(points: isl.Set) -> tuple[dict[str, int], list[int]]:
-    """Values for the parameters, small and not negative if there are such, and a point at them."""
+class Witness(NamedTuple):
+    """One pair of a relation, to show in a message."""
+
+    source_label: str
+    source: str
+    target_label: str
+    target: str
+    parameters: str
+    """` with n = 2`, or nothing."""
+
+
+def witness(relation: isl.UnionMap) -> Witness:
+    """The parameters are small and not negative, if the relation holds at such values."""
+    pairs = relation.get_map_list().get_at(0)
+    points = pairs.wrap().flatten()
     count = points.dim(isl.dim_type.param)
     names = [points.get_dim_name(isl.dim_type.param, k) or "" for k in range(count)]
     flat = points.move_dims(isl.dim_type.set, 0, isl.dim_type.param, 0, count)
@@ -119,8 +135,12 @@ def smallest_point(points: isl.Set) -> tuple[dict[str, int], list[int]]:
         point.get_coordinate_val(isl.dim_type.set, position).to_python()
         for position in range(flat.dim(isl.dim_type.set))
     ]
-    return dict(zip(names, values, strict=False)), values[count:]
-
-
-def describe_parameters(values: dict[str, int]) -> str:
-    return f" with {', '.join(f'{k} = {v}' for k, v in values.items())}" if values else ""
+    settings = ", ".join(f"{name} = {value}" for name, value in zip(names, values, strict=False))
+    split = count + pairs.dim(isl.dim_type.in_)
+    return Witness(
+        pairs.get_tuple_name(isl.dim_type.in_) or "",
+        tuple_of(values[count:split]),
+        pairs.get_tuple_name(isl.dim_type.out) or "",
+        tuple_of(values[split:]),
+        settings and f" with {settings}",
+    )

@@ -9,10 +9,10 @@ from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.symbols import name_of
 from stencil_opt.passes.analysis.accesses import (
     Polyhedra,
-    describe_parameters,
-    smallest_point,
+    accesses_by_array,
     tuple_of,
     variables,
+    witness,
 )
 
 
@@ -24,7 +24,7 @@ def unsafe_parameters(nest: Polyhedra) -> isl.Set:
     """
     context, looked_up = _with_tables(nest)
     unsafe = nest.set("{ : false }")
-    for array, accesses in nest.by_array().items():
+    for array, accesses in accesses_by_array(nest.nest).items():
         elements = _elements_of(array)
         reached = nest.elements(accesses, wrap_time=False).intersect_params(context).range()
         if (outside := reached.subtract(elements)).is_empty():
@@ -54,10 +54,10 @@ def _with_tables(nest: Polyhedra) -> tuple[isl.Set, list[str]]:
                 f"{name} = {entries[min(row, len(entries) - 1)]}"
                 for name, entries in tables.items()
             ]
-            if position is not None:
-                facts += [f"{position} >= {row}"] * (row > 0) + [f"{position} <= {row}"] * (
-                    row < last
-                )
+            if position is not None and row > 0:
+                facts.append(f"{position} >= {row}")
+            if position is not None and row < last:
+                facts.append(f"{position} <= {row}")
             rows.append(f"({' and '.join(facts)})")
         context = context.intersect(nest.set(f"{{ : {' or '.join(rows)} }}"))
         looked_up += tables if position is not None else []
@@ -82,13 +82,10 @@ def _refuse(
     for access in accesses:
         reached = nest.elements([access], wrap_time=False).intersect_params(context)
         if not (strays := reached.subtract_range(elements)).is_empty():
-            pairs = strays.get_map_list().get_at(0)
-            parameters, point = smallest_point(pairs.wrap().flatten())
-            split = pairs.dim(isl.dim_type.in_)
+            stray = witness(strays)
             raise error_at(
                 access,
-                f"{pairs.get_tuple_name(isl.dim_type.in_)}{tuple_of(point[:split])}"
-                f"{describe_parameters(parameters)} reaches "
-                f"@{name_of(access.array)}{tuple_of(point[split:])}, which is outside the array; "
+                f"{stray.source_label}{stray.source}{stray.parameters} reaches "
+                f"@{name_of(access.array)}{stray.target}, which is outside the array; "
                 "narrow the statement's set, or give the array more room or `ghosts`",
             )

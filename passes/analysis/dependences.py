@@ -12,10 +12,10 @@ from stencil_opt.dialects.symbols import name_of
 from stencil_opt.errors import DependenceError
 from stencil_opt.passes.analysis.accesses import (
     Polyhedra,
-    describe_parameters,
-    smallest_point,
+    accesses_by_array,
     tuple_of,
     variables,
+    witness,
 )
 
 
@@ -42,7 +42,7 @@ class Dependences:
         order = nest.map(written_order(nest).map)
         earlier = order.lex_lt_union_map(order)
         self.all: list[Dependence] = []
-        for array, accesses in nest.by_array().items():
+        for array, accesses in accesses_by_array(nest.nest).items():
             if not (stores := [op for op in accesses if isinstance(op, loop.StoreOp)]):
                 continue
             loads = [op for op in accesses if isinstance(op, loop.LoadOp)]
@@ -74,25 +74,18 @@ class Dependences:
         if swapped := self.violated_by(in_order):
             broken = swapped
             fault, remedy = "runs them the other way round", "reorder or skew it, or leave it out"
-        pairs = broken.pairs.get_map_list().get_at(0)
-        parameters, point = smallest_point(pairs.wrap().flatten())
-        split = pairs.dim(isl.dim_type.in_)
-        first, second = (
-            self._describe(pairs.get_tuple_name(end), iterators)
-            for end, iterators in (
-                (isl.dim_type.in_, point[:split]),
-                (isl.dim_type.out, point[split:]),
-            )
-        )
+        pair = witness(broken.pairs)
+        first = self._describe(pair.source_label, pair.source)
+        second = self._describe(pair.target_label, pair.target)
         raise DependenceError(
             f"{first} {broken.first} an element of @{name_of(broken.array)} that {second} then "
-            f"{broken.second}{describe_parameters(parameters)}, but the schedule {fault}; {remedy}",
+            f"{broken.second}{pair.parameters}, but the schedule {fault}; {remedy}",
             location_of(self.nest.nest),
         )
 
-    def _describe(self, label: str | None, iterators: Sequence[int]) -> str:
+    def _describe(self, label: str, iterators: str) -> str:
         where = location_of(self.nest.statement(label))
-        return f"{label}{tuple_of(iterators)}" + (f" (line {where.line})" if where else "")
+        return f"{label}{iterators}" + (f" (line {where.line})" if where else "")
 
 
 def _unordered(marks: Sequence[Mark]) -> isl.UnionMap:

@@ -10,7 +10,7 @@ from xdsl.ir.affine import AffineConstantExpr
 from stencil_opt.dialects import loop
 from stencil_opt.dialects.declarations import is_scalar_arithmetic
 from stencil_opt.dialects.symbols import nested
-from stencil_opt.passes.analysis.accesses import Polyhedra
+from stencil_opt.passes.analysis.accesses import Polyhedra, accesses_by_array
 
 
 class Handover(NamedTuple):
@@ -46,10 +46,7 @@ class Handover(NamedTuple):
 
 def handovers(module: ModuleOp) -> Iterator[Handover]:
     """Those in which every load could evaluate the producer's body anew, and get the same value."""
-    accesses: dict[loop.ArrayOp, list[loop.Access]] = {}
-    for access in nested(module, loop.Access):
-        accesses.setdefault(access.array, []).append(access)
-    for array, (store, *rest) in accesses.items():
+    for array, (store, *rest) in accesses_by_array(module).items():
         loads = [load for load in rest if isinstance(load, loop.LoadOp)]
         if isinstance(store, loop.StoreOp) and rest and loads == rest:
             handover = Handover(array, store, loads)

@@ -8,7 +8,7 @@ from xdsl.ir import Operation, Region
 from stencil_opt.dialects import discrete, solver
 from stencil_opt.dialects.builder import Builder, Operand, Value
 from stencil_opt.dialects.discrete import Access, FieldOp
-from stencil_opt.dialects.geometry import Closure, Side
+from stencil_opt.dialects.geometry import Closure, Condition, Side
 from stencil_opt.dialects.symbols import declare, name_of, nested
 from stencil_opt.passes.dead_code import without_dead_code
 
@@ -101,6 +101,11 @@ def declare_temporary(
 
 def closures_of(field: FieldOp) -> dict[Side, Closure]:
     return {side: boundary.closure.data for side, boundary in field.boundaries.items()}
+
+
+def has_dirichlet_side(field: FieldOp) -> bool:
+    """Without one, nothing on the walls fixes the field's mean."""
+    return any(closure.kind is Condition.DIRICHLET for closure in closures_of(field).values())
 
 
 def wall_sources(field: FieldOp) -> list[FieldOp]:

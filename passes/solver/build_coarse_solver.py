@@ -10,14 +10,18 @@ from stencil_opt.contracts import Contract
 from stencil_opt.dialects import solver
 from stencil_opt.dialects.builder import Builder, Operand, Value, Values, constant_of, replace
 from stencil_opt.dialects.discrete import FieldOp
-from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.locations import error_at
 from stencil_opt.dialects.solver.settings import CoarseMethod
 from stencil_opt.dialects.symbols import name_of, nested
 from stencil_opt.passes import facts
 from stencil_opt.passes.discrete.expansion import Expansion
 from stencil_opt.passes.solver import krylov
-from stencil_opt.passes.solver.algebra import Algebra, closures_of, declare_temporary
+from stencil_opt.passes.solver.algebra import (
+    Algebra,
+    closures_of,
+    declare_temporary,
+    has_dirichlet_side,
+)
 from stencil_opt.passes.solver.reporting import say
 
 SWEEPS_PER_CHECK = 10
@@ -106,7 +110,7 @@ class _CoarseSolver:
     def update_residual(self) -> Value:
         on, r = self.on, self.system.residual
         on.assign(r, lambda: on.residual(self.system))
-        if all(closure.kind is not Condition.DIRICHLET for closure in closures_of(r).values()):
+        if not has_dirichlet_side(r):
             # Twice, since what the first pass leaves may be nothing but its own round-off.
             self.builder.when(self.is_singular(), lambda: self.builder.loop(0, 2, self.remove_mean))
         return on.norm(r, lambda: on[r]).named("norm")

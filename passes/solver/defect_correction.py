@@ -1,8 +1,8 @@
 """Solving a high-order equation with cycles on a compact one.
 
-Near a wall the two operators differ so much that plain defect correction diverges from about
-order 10 on. So the corrections are combined by the generalised conjugate residual method, under
-which the residual cannot grow.
+Near a wall the two operators differ so much that plain defect correction slows down at order 8
+and can diverge at 12. So the corrections are combined by the generalised conjugate residual
+method, under which the residual cannot grow.
 """
 
 from collections.abc import Callable

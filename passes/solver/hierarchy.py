@@ -116,7 +116,7 @@ class Hierarchy:
 
     def _error_closure(self, side: Side, closure: Closure) -> Closure:
         """Nodes on a Neumann wall are unknowns on the coarse levels. Left out, as on the finest,
-        they would move the wall inwards by half a cell per level, and the cycle would stall."""
+        they would move the wall inwards by half a cell per level."""
         if closure.kind is Condition.DIRICHLET:
             mesh = self._unknown.mesh
             cells = mesh.cells_on(mesh.min_level)[side.axis]

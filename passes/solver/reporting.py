@@ -7,8 +7,8 @@ from typing import NamedTuple
 from stencil_opt.dialects import runtime
 from stencil_opt.dialects.builder import Builder, Operand, Value
 from stencil_opt.dialects.discrete import FieldOp
-from stencil_opt.dialects.geometry import Condition
 from stencil_opt.dialects.solver.settings import Report, Style
+from stencil_opt.passes.solver.algebra import has_dirichlet_side
 
 
 def say(
@@ -63,7 +63,7 @@ def report_failure(b: Builder, unknown: FieldOp, history: History, target: Value
         "it has stopped falling. If it is down to round-off, ask for less or set "
         "`solver_absResThreshold`; if not, raise `minLevel`"
     )
-    if all(op.closure.data.kind is not Condition.DIRICHLET for op in unknown.boundaries.values()):
+    if not has_dirichlet_side(unknown):
         stalled += (
             ". With no Dirichlet side and no term in the unknown itself, the right side must sum "
             "to zero over the grid's points; on cells that sum is the midpoint rule"

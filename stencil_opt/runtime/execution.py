@@ -105,8 +105,7 @@ class _Host:
                 self.failure = self.failure or Error(fill(text, values), location)
             else:
                 raise Error(fill(text, values), location)
-        except (
-            BaseException
-        ) as fault:  # It cannot cross the native frames, so the caller raises it.
+        except BaseException as fault:
+            # It cannot cross the native frames, so the caller raises it.
             self.faults.append(fault)
             self.cancel()
